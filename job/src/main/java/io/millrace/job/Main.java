@@ -1,0 +1,77 @@
+package io.millrace.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.job.config.InvalidPipeline;
+import io.millrace.job.console.Console;
+import io.millrace.job.console.Logging;
+import io.millrace.job.init.InitCommand;
+import io.millrace.job.run.RunCommand;
+import io.millrace.job.run.Signals;
+import io.millrace.job.verify.VerifyCommand;
+import io.millrace.model.PipelineStop;
+import java.io.PrintWriter;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line. */
+@Command(
+    name = "millrace",
+    description = "Keeps ClickHouse equal to a Vitess keyspace.",
+    footer = "%nIn a checkout, './millrace demo [--keep | --stop]' shows it at work.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT)
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Console console =
+        new Console(
+            new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8));
+    System.exit(execute(console, System.getenv(), Signals.OF_PROCESS, arguments));
+  }
+
+  static int execute(
+      Console console, Map<String, String> environment, Signals signals, String... arguments) {
+    Logging.silence();
+    return new CommandLine(new Main())
+        .addSubcommand(new InitCommand(console))
+        .addSubcommand(new RunCommand(console, environment, signals))
+        .addSubcommand(new VerifyCommand(console, environment))
+        .setOut(console.out())
+        .setErr(console.err())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((mistake, all) -> badUsage(mistake, console))
+        .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, console))
+        .execute(arguments);
+  }
+
+  private static int badUsage(CommandLine.ParameterException mistake, Console console) {
+    console.complain(String.valueOf(mistake.getMessage()));
+    UnmatchedArgumentException.printSuggestions(mistake, console.err());
+    mistake.getCommandLine().usage(console.err());
+    return ExitCode.INVALID;
+  }
+
+  private static int failed(Exception failure, Console console) {
+    if (failure instanceof InvalidPipeline) {
+      console.complain(String.valueOf(failure.getMessage()));
+      return ExitCode.INVALID;
+    }
+    console.report(PipelineStop.of(failure).findings(), true);
+    return ExitCode.FAILED;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"millrace " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package io.millrace.job.config;
+
+import io.millrace.job.config.Section.Keys;
+import io.millrace.sink.ClickHouseSink;
+import io.millrace.sink.InvalidDates;
+import io.millrace.sink.Secret;
+import io.millrace.source.TabletType;
+import io.millrace.source.VitessSource;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Turns a pipeline file into a source and a sink. */
+final class PipelineReader {
+  private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
+  private static final int MAX_PARALLELISM = 128;
+  private static final String OTHER_TABLES = "*";
+
+  private PipelineReader() {}
+
+  static Pipeline read(Value root) {
+    Section file = new Section(root, Keys.FILE);
+    file.find("version").ifPresent(version -> version.number(1, 1));
+    Section from = new Section(file.get("source"), Keys.SOURCE);
+    Section to = new Section(file.get("sink"), Keys.SINK);
+    Optional<Section> job = file.find("job").map(value -> new Section(value, Keys.JOB));
+    String keyspace = from.get("keyspace").text();
+
+    VitessSource.Builder source = VitessSource.builder(from.get("endpoint").text(), keyspace);
+    from.find("tablet-type").ifPresent(type -> source.tabletType(type.choice(TabletType.class)));
+    from.find("start").ifPresent(start -> source.start(StartReader.read(start, keyspace)));
+    ClickHouseSink.Builder sink = sinkOf(to, file.find("name"), keyspace);
+    job.flatMap(section -> section.find("retry-timeout"))
+        .map(Value::duration)
+        .ifPresent(
+            timeout -> {
+              source.retryTimeout(timeout);
+              sink.retryTimeout(timeout);
+            });
+    List<Pattern> excluded =
+        file.find("exclude-tables").map(Value::list).orElse(List.of()).stream()
+            .map(PipelineReader::pattern)
+            .toList();
+    excluded.forEach(source::excludeTables);
+    Optional<Value> tables = file.findNotEmpty("tables");
+    tables.ifPresent(list -> addTables(list, excluded, source, sink));
+
+    ClickHouseSink builtSink = to.get("url").checked(sink::build);
+    source.ledger(builtSink.ledger()).review(builtSink.review());
+    return new Pipeline(
+        from.get("endpoint").checked(source::build),
+        builtSink,
+        job.flatMap(section -> section.find("checkpoint-interval"))
+            .map(Value::duration)
+            .orElse(CHECKPOINT_INTERVAL),
+        job.flatMap(section -> section.find("parallelism"))
+            .map(value -> value.number(1, MAX_PARALLELISM))
+            .orElse(1),
+        tables.isPresent());
+  }
+
+  private static ClickHouseSink.Builder sinkOf(Section to, Optional<Value> name, String keyspace) {
+    ClickHouseSink.Builder sink =
+        ClickHouseSink.builder(
+            name.map(Value::text).orElse(keyspace),
+            to.get("url").text(),
+            to.find("database").map(Value::text).orElse(keyspace));
+    to.find("username").map(Value::text).ifPresent(sink::username);
+    to.find("password").map(Value::exactText).map(Secret::new).ifPresent(sink::password);
+    to.find("on-invalid-date").map(v -> v.choice(InvalidDates.class)).ifPresent(sink::invalidDates);
+    to.find("flush-interval").map(Value::duration).ifPresent(sink::flushInterval);
+    return sink;
+  }
+
+  private static void addTables(
+      Value list,
+      List<Pattern> excluded,
+      VitessSource.Builder source,
+      ClickHouseSink.Builder sink) {
+    Set<String> seen = new HashSet<>();
+    for (Value item : list.list()) {
+      TableEntry entry = TableEntry.read(item);
+      String name = entry.selection().name();
+      if (!seen.add(name)) {
+        throw item.error("table '" + name + "' is listed twice. Merge its entries.");
+      }
+      if (name.equals(OTHER_TABLES)) {
+        if (!entry.equals(TableEntry.plain(OTHER_TABLES))) {
+          throw item.error("\"*\" takes no settings. Name the tables that need some.");
+        }
+        source.otherTables();
+      } else if (excluded.stream().anyMatch(pattern -> pattern.matcher(name).matches())) {
+        throw item.error("table '" + name + "' is also under exclude-tables. Remove it from one.");
+      } else {
+        source.table(entry.selection());
+        sink.target(entry.target());
+      }
+    }
+  }
+
+  private static Pattern pattern(Value value) {
+    String text = value.text();
+    // As a regular expression "tmp_*" would match almost nothing, and say nothing.
+    if (text.matches("[\\w-]*\\*[\\w*-]*")) {
+      throw value.error(
+          "exclude-tables takes regular expressions, and '%s' looks like a wildcard. Write '%s'."
+              .formatted(text, text.replace("*", ".*")));
+    }
+    return value.checked(() -> Pattern.compile(text));
+  }
+}

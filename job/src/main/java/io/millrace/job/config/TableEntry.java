@@ -1,0 +1,86 @@
+package io.millrace.job.config;
+
+import io.millrace.job.config.Section.Keys;
+import io.millrace.model.Mode;
+import io.millrace.sink.ColumnSettings;
+import io.millrace.sink.InvalidDates;
+import io.millrace.sink.TargetSettings;
+import io.millrace.sink.target.TargetDesign;
+import io.millrace.source.TableSelection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One entry under {@code tables}: what the source reads, and how the sink stores it. */
+record TableEntry(TableSelection selection, TargetSettings target) {
+
+  static TableEntry plain(String name) {
+    return new TableEntry(TableSelection.of(name), TargetSettings.of(name, Mode.REPLICA));
+  }
+
+  static TableEntry read(Value item) {
+    if (item.isScalar()) {
+      return plain(item.text());
+    }
+    Section table = new Section(item, Keys.TABLE);
+    String name = table.get("name").text();
+    Mode mode = table.find("mode").map(value -> value.choice(Mode.class)).orElse(Mode.REPLICA);
+    Optional<String> target = table.find("target").map(Value::text);
+    Map<String, List<String>> labels = new HashMap<>();
+    Map<String, ColumnSettings> columns = new HashMap<>();
+    table
+        .find("column-settings")
+        .map(Value::entries)
+        .orElse(Map.of())
+        .forEach(
+            (column, value) -> {
+              Section settings = new Section(value, Keys.COLUMN);
+              columns.put(column.text(), columnSettings(settings));
+              settings
+                  .find("labels")
+                  .map(list -> list.list().stream().map(Value::exactText).toList())
+                  .ifPresent(list -> labels.put(column.text(), list));
+            });
+    return new TableEntry(
+        new TableSelection(
+            name,
+            mode,
+            table.findNotEmpty("columns").map(Value::texts).orElse(List.of()),
+            texts(table, "exclude-columns"),
+            texts(table, "key"),
+            labels),
+        new TargetSettings(
+            name,
+            mode,
+            target.orElse(null),
+            texts(table, "order-by"),
+            table.find("partition-by").map(value -> String.join(", ", value.texts())).orElse(null),
+            table.find("ttl").map(Value::text).orElse(null),
+            nameOrSwitch(table.find("commit-time-column"), TargetDesign.COMMIT_TIME),
+            nameOrSwitch(table.find("final-view"), target.orElse(name) + "_final"),
+            columns));
+  }
+
+  private static ColumnSettings columnSettings(Section settings) {
+    return new ColumnSettings(
+        settings.find("on-invalid-date").map(v -> v.choice(InvalidDates.class)).orElse(null),
+        settings.find("type").map(v -> v.choice(ColumnSettings.Type.class)).orElse(null));
+  }
+
+  private static List<String> texts(Section table, String key) {
+    return table.find(key).map(Value::texts).orElse(List.of());
+  }
+
+  /** A name, or true for the usual one. */
+  private static @Nullable String nameOrSwitch(Optional<Value> value, String usual) {
+    if (value.isEmpty()) {
+      return null;
+    }
+    if (!value.get().text().matches("(?i)true|false|yes|no|on|off")) {
+      return value.get().text();
+    }
+    return value.get().bool() ? usual : null;
+  }
+}

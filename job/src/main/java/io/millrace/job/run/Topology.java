@@ -1,0 +1,53 @@
+package io.millrace.job.run;
+
+import io.millrace.job.config.Pipeline;
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The Flink job of a pipeline, wherever it runs. */
+final class Topology {
+  /** Savepoints find their state by these, so they never change. */
+  private static final String SOURCE_UID = "millrace-source";
+
+  private static final String SINK_UID = "millrace-sink";
+
+  private Topology() {}
+
+  static Configuration configuration(Pipeline pipeline) {
+    return new Configuration()
+        .set(PipelineOptions.NAME, "millrace " + pipeline.name())
+        .set(PipelineOptions.GENERIC_TYPES, false)
+        .set(CoreOptions.DEFAULT_PARALLELISM, pipeline.parallelism())
+        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, pipeline.checkpointInterval())
+        .set(
+            CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+            ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
+        // Checkpoints time out while ClickHouse is down; the retry timeout decides when to stop.
+        .set(
+            CheckpointingOptions.CHECKPOINTING_TIMEOUT,
+            pipeline.sink().settings().retryTimeout().plusMinutes(10))
+        .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, 3)
+        // Source and sink retry by themselves. What is left is Flink's own trouble, and bounded.
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
+        .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, 5)
+        .set(
+            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
+            Duration.ofMinutes(30));
+  }
+
+  static void build(Pipeline pipeline, StreamExecutionEnvironment flink) {
+    flink
+        .fromSource(pipeline.source(), WatermarkStrategy.noWatermarks(), "Vitess")
+        .uid(SOURCE_UID)
+        .sinkTo(pipeline.sink())
+        .name("ClickHouse")
+        .uid(SINK_UID);
+  }
+}

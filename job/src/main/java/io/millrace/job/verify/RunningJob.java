@@ -1,0 +1,76 @@
+package io.millrace.job.verify;
+
+import io.millrace.model.GtidSet;
+import io.millrace.model.Progress;
+import io.millrace.sink.ledger.ClickHouseLedger;
+import io.millrace.source.catalog.Shards;
+import io.millrace.source.vtgate.Vtgate;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/** The pipeline's job, as its reports in the ledger show it. */
+final class RunningJob {
+  private static final Duration GRACE = Duration.ofSeconds(10);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  enum Wait {
+    PASSED,
+    NOT_RUNNING,
+    STILL_BEHIND
+  }
+
+  private final ClickHouseLedger ledger;
+  private final Vtgate vtgate;
+  private final Duration silence;
+  private boolean behind;
+
+  RunningJob(ClickHouseLedger ledger, Vtgate vtgate, Duration checkpointInterval) {
+    this.ledger = ledger;
+    this.vtgate = vtgate;
+    silence = checkpointInterval.multipliedBy(2).plus(GRACE);
+  }
+
+  /** Empty if the job has said that it stopped, or has missed its reports. */
+  Optional<Progress> progress() {
+    return ledger
+        .lastReport()
+        .filter(report -> report.age().compareTo(silence) < 0)
+        .map(ClickHouseLedger.Report::progress)
+        .filter(progress -> !ledger.hasStopped(progress.run()));
+  }
+
+  /** Waits until all that is committed now has been written, and the table's copy is complete. */
+  Wait awaitPresent(String table) {
+    Optional<Progress> progress = progress();
+    if (progress.isEmpty()) {
+      return Wait.NOT_RUNNING;
+    }
+    Map<String, GtidSet> now = Shards.positions(vtgate, progress.get().shardNames());
+    // A job that is far behind is waited for once, not for every batch of keys.
+    long deadline = System.nanoTime() + (behind ? 0 : PATIENCE.plus(silence).toNanos());
+    for (; progress.isPresent(); progress = progress()) {
+      Progress report = progress.get();
+      if (report.hasPassed(now)
+          && (!report.tables().containsKey(table)
+              || ledger.settledTables(report).contains(table))) {
+        return Wait.PASSED;
+      }
+      if (System.nanoTime() - deadline >= 0) {
+        behind = true;
+        return Wait.STILL_BEHIND;
+      }
+      pause();
+    }
+    return Wait.NOT_RUNNING;
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(250);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted", e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.millrace.model;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Matches the names that users type, and writes names for them to paste. */
+public final class Names {
+  private static final Set<String> YAML_WORDS =
+      Set.of("null", "true", "false", "yes", "no", "on", "off", "y", "n");
+
+  private Names() {}
+
+  /** The exact name, or else the only one that differs from it by letter case alone. */
+  public static Optional<String> match(String typed, Collection<String> names) {
+    if (names.contains(typed)) {
+      return Optional.of(typed);
+    }
+    List<String> alike = names.stream().filter(typed::equalsIgnoreCase).toList();
+    return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+  }
+
+  public static Optional<String> nearest(String typed, Collection<String> names) {
+    String wanted = typed.toLowerCase(Locale.ROOT);
+    return names.stream()
+        .sorted()
+        .min(Comparator.comparingInt(name -> distance(wanted, name.toLowerCase(Locale.ROOT))));
+  }
+
+  /** A sentence that offers the nearest name, after a space; empty if there are no names. */
+  public static String suggestion(String typed, Collection<String> names) {
+    return nearest(typed, names).map(name -> " Did you mean '" + name + "'?").orElse("");
+  }
+
+  /** A YAML scalar that reads back as this text. */
+  public static String yaml(String text) {
+    boolean plain =
+        text.matches("[\\p{L}_][\\p{L}\\d_]*")
+            && !YAML_WORDS.contains(text.toLowerCase(Locale.ROOT));
+    return plain ? text : Json.write(text).replace("${", "$${");
+  }
+
+  public static String yaml(Collection<String> texts) {
+    return texts.stream().map(Names::yaml).collect(joining(", ", "[", "]"));
+  }
+
+  /** A part of a name, or a name with more around it, is nearer than its length suggests. */
+  private static int distance(String typed, String name) {
+    int edits = LevenshteinDistance.getDefaultInstance().apply(typed, name);
+    return name.contains(typed) || typed.contains(name) ? Math.min(edits, 3) : edits;
+  }
+}

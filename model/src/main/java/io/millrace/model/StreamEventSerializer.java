@@ -1,0 +1,135 @@
+package io.millrace.model;
+
+import io.millrace.model.StreamEvent.Copied;
+import io.millrace.model.StreamEvent.Layout;
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
+
+/** Carries events between tasks. Each holds its layout, which both ends convert only once. */
+public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
+  private static final long serialVersionUID = 1L;
+  private static final byte LAYOUT = 1;
+  private static final byte ROWS = 2;
+  private static final byte COPIED = 3;
+
+  private transient @Nullable LayoutCodec layouts;
+
+  @Override
+  public void serialize(StreamEvent event, DataOutputView out) throws IOException {
+    Origin origin = event.origin();
+    writeBytes(layouts().encode(origin.layout()), out);
+    out.writeUTF(origin.shard());
+    out.writeInt(origin.epoch());
+    out.writeInt(origin.generation());
+    if (event instanceof Rows rows) {
+      out.writeByte(ROWS);
+      out.writeInt(rows.count());
+      writeBytes(rows.data(), out);
+    } else if (event instanceof Copied copied) {
+      out.writeByte(COPIED);
+      out.writeUTF(copied.range().start());
+      out.writeUTF(copied.range().end());
+      out.writeLong(copied.rows());
+    } else {
+      out.writeByte(LAYOUT);
+    }
+  }
+
+  @Override
+  public StreamEvent deserialize(DataInputView in) throws IOException {
+    Origin origin =
+        new Origin(layouts().decode(readBytes(in)), in.readUTF(), in.readInt(), in.readInt());
+    byte tag = in.readByte();
+    return switch (tag) {
+      case LAYOUT -> new Layout(origin);
+      case ROWS -> new Rows(origin, in.readInt(), readBytes(in));
+      case COPIED -> new Copied(origin, new KeyRange(in.readUTF(), in.readUTF()), in.readLong());
+      default -> throw new IOException("unknown kind of stream event: " + tag);
+    };
+  }
+
+  private LayoutCodec layouts() {
+    if (layouts == null) {
+      layouts = new LayoutCodec();
+    }
+    return layouts;
+  }
+
+  private static void writeBytes(byte[] bytes, DataOutputView out) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static byte[] readBytes(DataInputView in) throws IOException {
+    byte[] bytes = new byte[in.readInt()];
+    in.readFully(bytes);
+    return bytes;
+  }
+
+  @Override
+  public StreamEvent deserialize(StreamEvent reuse, DataInputView in) throws IOException {
+    return deserialize(in);
+  }
+
+  @Override
+  public void copy(DataInputView in, DataOutputView out) throws IOException {
+    serialize(deserialize(in), out);
+  }
+
+  @Override
+  public StreamEvent copy(StreamEvent event) {
+    return event;
+  }
+
+  @Override
+  public StreamEvent copy(StreamEvent event, StreamEvent reuse) {
+    return event;
+  }
+
+  @Override
+  public boolean isImmutableType() {
+    return true;
+  }
+
+  @Override
+  public TypeSerializer<StreamEvent> duplicate() {
+    return new StreamEventSerializer();
+  }
+
+  @Override
+  public @Nullable StreamEvent createInstance() {
+    return null;
+  }
+
+  @Override
+  public int getLength() {
+    return -1;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StreamEventSerializer;
+  }
+
+  @Override
+  public int hashCode() {
+    return StreamEventSerializer.class.getName().hashCode();
+  }
+
+  @Override
+  public TypeSerializerSnapshot<StreamEvent> snapshotConfiguration() {
+    return new Snapshot();
+  }
+
+  /** Flink creates this by reflection. */
+  public static final class Snapshot extends SimpleTypeSerializerSnapshot<StreamEvent> {
+    public Snapshot() {
+      super(StreamEventSerializer::new);
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package io.millrace.sink;
+
+import io.millrace.model.Ledger;
+import io.millrace.model.Retry;
+import io.millrace.model.StreamEvent;
+import io.millrace.model.TargetReview;
+import io.millrace.sink.client.ClickHouse;
+import io.millrace.sink.ledger.ClickHouseLedger;
+import io.millrace.sink.target.Targets;
+import io.millrace.sink.writer.ClickHouseWriter;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.functions.Partitioner;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPreWriteTopology;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/**
+ * Creates and fills one ReplacingMergeTree table per source table. Rows are written at least once,
+ * and their versions make every repeat harmless, so none waits for a checkpoint.
+ */
+public final class ClickHouseSink
+    implements Sink<StreamEvent>, SupportsPreWriteTopology<StreamEvent> {
+  private static final long serialVersionUID = 1L;
+
+  private final SinkSettings settings;
+
+  private ClickHouseSink(SinkSettings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * @param pipeline the name under which the sink owns its tables
+   * @param url ClickHouse's HTTP interface
+   */
+  public static Builder builder(String pipeline, String url, String database) {
+    return new Builder(pipeline, url, database);
+  }
+
+  public SinkSettings settings() {
+    return settings;
+  }
+
+  /** The ledger in this sink's database, for the source. */
+  public Ledger.Factory ledger() {
+    return () -> new ClickHouseLedger(settings);
+  }
+
+  /** What this sink would refuse, for the source to ask before it reads. */
+  public TargetReview review() {
+    return layouts -> {
+      try (ClickHouse clickHouse = new ClickHouse(settings)) {
+        return new Targets(clickHouse, settings).review(layouts);
+      }
+    };
+  }
+
+  /** One writer owns each target, so that nothing has to coordinate a change or a sweep. */
+  @Override
+  public DataStream<StreamEvent> addPreWriteTopology(DataStream<StreamEvent> events) {
+    return events.partitionCustom(new ByTable(), new ByTable());
+  }
+
+  @Override
+  public SinkWriter<StreamEvent> createWriter(WriterInitContext context) {
+    return new ClickHouseWriter(
+        settings, context.metricGroup(), context.getProcessingTimeService());
+  }
+
+  private record ByTable() implements KeySelector<StreamEvent, String>, Partitioner<String> {
+    @Override
+    public String getKey(StreamEvent event) {
+      return event.origin().table();
+    }
+
+    @Override
+    public int partition(String table, int writers) {
+      return Math.floorMod(table.hashCode(), writers);
+    }
+  }
+
+  /** By default every table is a replica under its own name, and an invalid date stops the job. */
+  public static final class Builder {
+    private final String pipeline;
+    private final String url;
+    private final String database;
+    private final Map<String, TargetSettings> targets = new HashMap<>();
+    private String username = "default";
+    private Secret password = new Secret("");
+    private InvalidDates invalidDates = InvalidDates.FAIL;
+    private Duration flushInterval = Duration.ofMillis(500);
+    private Duration retryTimeout = Retry.DEFAULT_PATIENCE;
+
+    private Builder(String pipeline, String url, String database) {
+      this.pipeline = pipeline;
+      this.url = url;
+      this.database = database;
+    }
+
+    public Builder username(String username) {
+      this.username = username;
+      return this;
+    }
+
+    public Builder password(Secret password) {
+      this.password = password;
+      return this;
+    }
+
+    public Builder invalidDates(InvalidDates invalidDates) {
+      this.invalidDates = invalidDates;
+      return this;
+    }
+
+    /** How long rows may wait for more. Size and checkpoints flush too. */
+    public Builder flushInterval(Duration flushInterval) {
+      this.flushInterval = flushInterval;
+      return this;
+    }
+
+    /** How long a transient fault may last before it stops the job. */
+    public Builder retryTimeout(Duration retryTimeout) {
+      this.retryTimeout = retryTimeout;
+      return this;
+    }
+
+    public Builder target(TargetSettings target) {
+      targets.put(target.table(), target);
+      return this;
+    }
+
+    /**
+     * @throws IllegalArgumentException if the URL is malformed, or a name is empty
+     */
+    public ClickHouseSink build() {
+      if (pipeline.isBlank() || database.isBlank()) {
+        throw new IllegalArgumentException("the pipeline and the database each need a name");
+      }
+      return new ClickHouseSink(
+          new SinkSettings(
+              pipeline,
+              checked(url),
+              database,
+              username,
+              password,
+              invalidDates,
+              flushInterval,
+              retryTimeout,
+              targets));
+    }
+
+    /** The messages never quote the URL, in case it holds a password. */
+    private static String checked(String url) {
+      URI uri;
+      try {
+        uri = new URI(url);
+      } catch (URISyntaxException e) {
+        uri = URI.create("");
+      }
+      String scheme = String.valueOf(uri.getScheme());
+      if (!scheme.matches("(?i)https?") || uri.getRawAuthority() == null) {
+        throw new IllegalArgumentException(
+            "the url must be ClickHouse's HTTP interface, such as http://127.0.0.1:8123");
+      }
+      if (uri.getRawAuthority().contains("@") || uri.getRawQuery() != null) {
+        throw new IllegalArgumentException(
+            "the url must hold no credentials or parameters; use 'username' and 'password'");
+      }
+      boolean secure = scheme.equalsIgnoreCase("https");
+      String port = uri.getRawAuthority().matches(".*:\\d+") ? "" : secure ? ":443" : ":80";
+      return (secure ? "https://" : "http://")
+          + uri.getRawAuthority()
+          + port
+          + uri.getRawPath().replaceFirst("/+$", "");
+    }
+  }
+}

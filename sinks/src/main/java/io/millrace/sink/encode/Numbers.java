@@ -1,0 +1,136 @@
+package io.millrace.sink.encode;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.millrace.model.ByteWriter;
+import io.millrace.sink.encode.ValueEncoder.Outcome;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Encoders for numbers, which arrive as decimal text. */
+final class Numbers {
+  private static final int LONG_DIGITS = 18;
+
+  private Numbers() {}
+
+  static ValueEncoder integer(int width, boolean unsigned) {
+    int unusedBits = Long.SIZE - width * Byte.SIZE;
+    return (data, start, end, out) -> {
+      boolean negative = end > start && data[start] == '-';
+      long value;
+      if (end - start <= LONG_DIGITS) {
+        value = negative ? -digits(data, start + 1, end) : digits(data, start, end);
+      } else {
+        String text = text(data, start, end);
+        value = unsigned ? Long.parseUnsignedLong(text) : Long.parseLong(text);
+      }
+      long kept = unsigned ? value << unusedBits >>> unusedBits : value << unusedBits >> unusedBits;
+      require(kept == value && !(unsigned && negative));
+      out.writeLow(value, width);
+      return Outcome.EXACT;
+    };
+  }
+
+  static int decimalWidth(int precision) {
+    return precision <= 9 ? 4 : precision <= 18 ? 8 : precision <= 38 ? 16 : 32;
+  }
+
+  static ValueEncoder decimal(int precision, int scale) {
+    int width = decimalWidth(precision);
+    BigInteger limit = BigInteger.TEN.pow(precision);
+    if (precision > LONG_DIGITS) {
+      return (data, start, end, out) -> {
+        BigDecimal value = new BigDecimal(text(data, start, end));
+        require(value.scale() <= scale);
+        BigInteger unscaled = value.setScale(scale).unscaledValue();
+        require(unscaled.abs().compareTo(limit) < 0);
+        for (int word = 0; word < width / Long.BYTES; word++) {
+          out.writeLong(unscaled.shiftRight(word * Long.SIZE).longValue());
+        }
+        return Outcome.EXACT;
+      };
+    }
+    long wholeLimit = power(precision - scale);
+    long unit = power(scale);
+    return (data, start, end, out) -> {
+      boolean negative = end > start && data[start] == '-';
+      int first = negative ? start + 1 : start;
+      int point = indexOf(data, first, end, '.');
+      // Older servers write ".50", and ZEROFILL pads.
+      long whole = point == first && point < end ? 0 : digits(data, first, point);
+      require(whole < wholeLimit);
+      long unscaled = whole * unit + fraction(data, point, end, scale);
+      out.writeLow(negative ? -unscaled : unscaled, width);
+      return Outcome.EXACT;
+    };
+  }
+
+  static Outcome float32(byte[] data, int start, int end, ByteWriter out) {
+    out.writeInt(Float.floatToRawIntBits(Float.parseFloat(text(data, start, end))));
+    return Outcome.EXACT;
+  }
+
+  static Outcome float64(byte[] data, int start, int end, ByteWriter out) {
+    out.writeLong(Double.doubleToRawLongBits(Double.parseDouble(text(data, start, end))));
+    return Outcome.EXACT;
+  }
+
+  static Outcome bits(byte[] data, int start, int end, ByteWriter out) {
+    require(end - start <= Long.BYTES);
+    long value = 0;
+    for (int at = start; at < end; at++) {
+      value = value << Byte.SIZE | (data[at] & 0xFF);
+    }
+    out.writeLong(value);
+    return Outcome.EXACT;
+  }
+
+  /** One to eighteen digits. */
+  static long digits(byte[] data, int start, int end) {
+    require(end > start && end - start <= LONG_DIGITS);
+    long value = 0;
+    for (int at = start; at < end; at++) {
+      int digit = data[at] - '0';
+      require(digit >= 0 && digit <= 9);
+      value = value * 10 + digit;
+    }
+    return value;
+  }
+
+  /** Reads nothing, or a point and digits, in units of 10^-scale. */
+  static long fraction(byte[] data, int point, int end, int scale) {
+    if (point == end) {
+      return 0;
+    }
+    int length = end - point - 1;
+    require(data[point] == '.' && length <= scale);
+    return digits(data, point + 1, end) * power(scale - length);
+  }
+
+  /** Returns {@code end} if there is none. */
+  static int indexOf(byte[] data, int start, int end, char wanted) {
+    int at = start;
+    while (at < end && data[at] != wanted) {
+      at++;
+    }
+    return at;
+  }
+
+  static long power(int exponent) {
+    long power = 1;
+    for (int step = 0; step < exponent; step++) {
+      power *= 10;
+    }
+    return power;
+  }
+
+  static void require(boolean wellFormed) {
+    if (!wellFormed) {
+      throw new NumberFormatException();
+    }
+  }
+
+  private static String text(byte[] data, int start, int end) {
+    return new String(data, start, end - start, ISO_8859_1);
+  }
+}

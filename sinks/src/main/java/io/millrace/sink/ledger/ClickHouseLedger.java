@@ -1,0 +1,177 @@
+package io.millrace.sink.ledger;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
+
+import io.millrace.model.Generation;
+import io.millrace.model.Ledger;
+import io.millrace.model.Progress;
+import io.millrace.model.RowVersion;
+import io.millrace.sink.SinkSettings;
+import io.millrace.sink.client.ClickHouse;
+import io.millrace.sink.client.Sql;
+import io.millrace.sink.ledger.LedgerTable.Entry;
+import io.millrace.sink.ledger.LedgerTable.Kind;
+import io.millrace.sink.target.TargetDesign;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** A pipeline's ledger, kept in the sink's database. */
+public final class ClickHouseLedger implements Ledger {
+  private static final Kind<Generation> CLAIM = new Kind<>("claim", Generation.class);
+  private static final Kind<Progress> PROGRESS = new Kind<>("progress", Progress.class);
+  private static final Kind<String> STOPPED = new Kind<>("stopped", String.class);
+
+  private final SinkSettings settings;
+  private final ClickHouse clickHouse;
+  private final LedgerTable table;
+
+  /** A job's last report, and how old it is. */
+  public record Report(Progress progress, Duration age) {}
+
+  public ClickHouseLedger(SinkSettings settings) {
+    this.settings = settings;
+    clickHouse = new ClickHouse(settings);
+    table = new LedgerTable(clickHouse, settings);
+  }
+
+  /** ClickHouse has no compare-and-set, so a claim is written first and read back after. */
+  @Override
+  public Map<String, Generation> claim(Set<String> tables) {
+    Map<String, Generation> won = new TreeMap<>();
+    Set<String> open = new TreeSet<>(tables);
+    Map<String, List<Generation>> claims = byTable(CLAIM);
+    Map<String, String> uuids = uuids();
+    while (!open.isEmpty()) {
+      String token = UUID.randomUUID().toString();
+      Map<String, Generation> tried = new TreeMap<>();
+      for (String name : open) {
+        int highest =
+            claims.containsKey(name)
+                ? highest(claims.get(name))
+                : uuids.containsKey(settings.targetOf(name)) ? highestInTarget(name) : 0;
+        tried.put(name, new Generation(highest + 1, token));
+      }
+      table.write(
+          CLAIM,
+          tried.entrySet().stream()
+              .map(claim -> new Entry<>(claim.getKey(), token, claim.getValue()))
+              .toList());
+      claims = byTable(CLAIM);
+      for (Map.Entry<String, Generation> own : tried.entrySet()) {
+        Generation mine = own.getValue();
+        if (claims.getOrDefault(own.getKey(), List.of()).stream()
+            .noneMatch(other -> other.number() >= mine.number() && !other.equals(mine))) {
+          won.put(own.getKey(), mine);
+          open.remove(own.getKey());
+        }
+      }
+    }
+    return won;
+  }
+
+  @Override
+  public Map<String, Standing> standings(Map<String, Generation> held) {
+    Map<String, Standing> standings = new HashMap<>();
+    if (held.isEmpty()) {
+      return standings;
+    }
+    Map<String, List<Generation>> claims = byTable(CLAIM);
+    // In this order, because a writer creates its target before it records that.
+    Map<String, List<WriterLedger.Written>> written = byTable(WriterLedger.WRITTEN);
+    Map<String, String> uuids = uuids();
+    held.forEach(
+        (name, mine) -> {
+          List<Generation> all = claims.getOrDefault(name, List.of());
+          boolean recorded = all.contains(mine);
+          boolean targetLost =
+              written.getOrDefault(name, List.of()).stream()
+                  .filter(entry -> entry.generation() == mine.number())
+                  .anyMatch(entry -> !entry.uuid().equals(uuids.get(settings.targetOf(name))));
+          if (recorded ? highest(all) > mine.number() : highest(all) >= mine.number()) {
+            standings.put(name, Standing.SUPERSEDED);
+          } else {
+            standings.put(
+                name, recorded && !targetLost ? Standing.CURRENT : Standing.RECOPY_WANTED);
+          }
+        });
+    return standings;
+  }
+
+  @Override
+  public void report(Progress progress) {
+    table.write(PROGRESS, List.of(new Entry<>("", "", progress)));
+  }
+
+  public Optional<Report> lastReport() {
+    return table.read(PROGRESS, null).stream()
+        .map(entry -> new Report(entry.value(), entry.age()))
+        .findFirst();
+  }
+
+  /** Records that a run has ended, so that nobody waits for its next report. */
+  public void markStopped(String run) {
+    table.write(STOPPED, List.of(new Entry<>("", "", run)));
+  }
+
+  public boolean hasStopped(String run) {
+    return table.read(STOPPED, null).stream().anyMatch(entry -> entry.value().equals(run));
+  }
+
+  /** The tables whose copy is complete on every shard and swept, or that need none. */
+  public Set<String> settledTables(Progress progress) {
+    Map<String, List<WriterLedger.Swept>> swept = byTable(WriterLedger.SWEPT);
+    Set<String> settled = new TreeSet<>();
+    progress
+        .tables()
+        .forEach(
+            (name, plan) -> {
+              WriterLedger.Swept sweep = new WriterLedger.Swept(plan.generation().number());
+              if (progress.isStreaming(name)
+                  && (!plan.copy() || swept.getOrDefault(name, List.of()).contains(sweep))) {
+                settled.add(name);
+              }
+            });
+    return settled;
+  }
+
+  @Override
+  public void close() {
+    clickHouse.close();
+  }
+
+  private static int highest(List<Generation> claims) {
+    return claims.stream().mapToInt(Generation::number).max().orElse(0);
+  }
+
+  /** If the ledger was lost and the target was not, its rows would beat a new generation 1. */
+  private int highestInTarget(String sourceTable) {
+    String target = Sql.table(settings.database(), settings.targetOf(sourceTable));
+    String sql = "SELECT max(" + TargetDesign.VERSION + ") FROM " + target;
+    return RowVersion.generationOf(new BigInteger(clickHouse.queryLarge(sql).get(0).get(0)));
+  }
+
+  private Map<String, String> uuids() {
+    return clickHouse
+        .query(
+            "SELECT name, uuid FROM system.tables WHERE database = "
+                + Sql.text(settings.database()))
+        .stream()
+        .collect(toMap(row -> row.get(0), row -> row.get(1)));
+  }
+
+  private <T> Map<String, List<T>> byTable(Kind<T> kind) {
+    return table.read(kind, null).stream()
+        .collect(groupingBy(Entry::table, mapping(Entry::value, toList())));
+  }
+}

@@ -1,0 +1,35 @@
+package io.millrace.source;
+
+import io.millrace.model.Mode;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What to read of one table.
+ *
+ * @param columns empty for all
+ * @param key empty for the table's own
+ * @param labels per ENUM or SET column, the true labels, where MySQL shows some as "?"
+ */
+public record TableSelection(
+    String name,
+    Mode mode,
+    List<String> columns,
+    List<String> excludedColumns,
+    List<String> key,
+    Map<String, List<String>> labels)
+    implements Serializable {
+
+  public TableSelection {
+    columns = List.copyOf(columns);
+    excludedColumns = List.copyOf(excludedColumns);
+    key = List.copyOf(key);
+    labels = Map.copyOf(labels);
+  }
+
+  /** Every column, for a replica. */
+  public static TableSelection of(String name) {
+    return new TableSelection(name, Mode.REPLICA, List.of(), List.of(), List.of(), Map.of());
+  }
+}

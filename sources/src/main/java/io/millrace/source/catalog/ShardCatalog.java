@@ -1,0 +1,145 @@
+package io.millrace.source.catalog;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.millrace.model.Column;
+import io.millrace.model.ColumnType;
+import io.millrace.source.vtgate.MySql;
+import io.millrace.source.vtgate.ResultRow;
+import io.millrace.source.vtgate.Vtgate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Reads a shard's schema from its primary, which is never behind the tablet that streams. */
+public record ShardCatalog(Vtgate vtgate, String shard) {
+
+  /**
+   * @param created changes with most ALTERs, so it shows two that undo each other
+   */
+  public record LiveTable(TableDefinition definition, String created, String comment) {}
+
+  /** A foreign key whose actions change the child's rows. */
+  record Cascade(String child, String constraint, String parent, String actions) {}
+
+  public Map<String, LiveTable> tables() {
+    return tablesWhere("");
+  }
+
+  public Optional<LiveTable> table(String name) {
+    return Optional.ofNullable(tablesWhere(" and table_name = " + MySql.text(name)).get(name));
+  }
+
+  Map<String, Long> estimatedRows() {
+    Map<String, Long> rows = new TreeMap<>();
+    for (ResultRow row : select("table_name, ifnull(table_rows, 0)", "tables", "")) {
+      rows.put(row.text(0), Long.parseLong(row.text(1)));
+    }
+    return rows;
+  }
+
+  List<Cascade> cascades() {
+    List<Cascade> cascades = new ArrayList<>();
+    for (ResultRow row :
+        vtgate.queryPrimary(
+            shard,
+            "select table_name, constraint_name, referenced_table_name, delete_rule, update_rule"
+                + " from information_schema.referential_constraints"
+                + " where constraint_schema = database() order by 1, 2")) {
+      String actions = action("DELETE", row.text(3)) + action("UPDATE", row.text(4));
+      if (!actions.isEmpty()) {
+        cascades.add(new Cascade(row.text(0), row.text(1), row.text(2), actions.strip()));
+      }
+    }
+    return cascades;
+  }
+
+  /** The server's settings under which the binlog lacks values, as "name=value". */
+  List<String> partialImageSettings() {
+    ResultRow row =
+        vtgate
+            .queryPrimary(
+                shard,
+                "select @@global.binlog_format, @@global.binlog_row_image,"
+                    + " @@global.binlog_row_value_options")
+            .get(0);
+    List<String> names = List.of("binlog_format", "binlog_row_image", "binlog_row_value_options");
+    List<String> needed = List.of("ROW", "FULL", "");
+    List<String> wrong = new ArrayList<>();
+    for (int index = 0; index < names.size(); index++) {
+      if (!row.text(index).equalsIgnoreCase(needed.get(index))) {
+        wrong.add(names.get(index) + "=" + row.text(index));
+      }
+    }
+    return wrong;
+  }
+
+  private static String action(String event, String rule) {
+    return rule.equals("RESTRICT") || rule.equals("NO ACTION") ? "" : " ON " + event + " " + rule;
+  }
+
+  private Map<String, LiveTable> tablesWhere(String condition) {
+    Map<String, List<ResultRow>> columns =
+        byFirstColumn(
+            select(
+                "table_name, column_name, column_type, character_set_name, is_nullable,"
+                    + " column_default",
+                "columns",
+                condition + " order by ordinal_position"));
+    Map<String, List<ResultRow>> keyParts =
+        byFirstColumn(
+            select(
+                "table_name, index_name, column_name, sub_part, nullable",
+                "statistics",
+                condition + " and non_unique = 0 order by seq_in_index"));
+    Map<String, LiveTable> tables = new TreeMap<>();
+    // Last, so that a DDL between these queries shows in the creation time.
+    for (ResultRow row :
+        select("table_name, table_type, engine, create_time, table_comment", "tables", condition)) {
+      String name = row.text(0);
+      List<ResultRow> key = bestKey(keyParts.getOrDefault(name, List.of()));
+      TableDefinition definition =
+          new TableDefinition(
+              name,
+              row.text(1).equals("BASE TABLE") ? row.text(2) : TableDefinition.VIEW,
+              columns.getOrDefault(name, List.of()).stream().map(ShardCatalog::column).toList(),
+              key.stream().map(part -> part.text(2)).toList(),
+              key.stream().anyMatch(part -> part.textOrNull(3) != null));
+      tables.put(name, new LiveTable(definition, row.text(3), row.text(4)));
+    }
+    return tables;
+  }
+
+  private static Column column(ResultRow row) {
+    return new Column(
+        row.text(1),
+        new ColumnType(row.text(2), row.textOrNull(3)),
+        row.text(4).equals("YES"),
+        row.textOrNull(5));
+  }
+
+  /** The primary key, or else the shortest unique key without a nullable part or an expression. */
+  private static List<ResultRow> bestKey(List<ResultRow> parts) {
+    return parts.stream().collect(groupingBy(part -> part.text(1))).values().stream()
+        .filter(key -> key.stream().allMatch(p -> p.textOrNull(2) != null && p.text(4).isEmpty()))
+        .min(
+            Comparator.comparing((List<ResultRow> key) -> !key.get(0).text(1).equals("PRIMARY"))
+                .thenComparingInt(List::size)
+                .thenComparing(key -> key.get(0).text(1)))
+        .orElse(List.of());
+  }
+
+  private List<ResultRow> select(String columns, String view, String rest) {
+    return vtgate.queryPrimary(
+        shard,
+        "select %s from information_schema.%s where table_schema = database()%s"
+            .formatted(columns, view, rest));
+  }
+
+  private static Map<String, List<ResultRow>> byFirstColumn(List<ResultRow> rows) {
+    return rows.stream().collect(groupingBy(row -> row.text(0)));
+  }
+}

@@ -1,0 +1,230 @@
+package io.millrace.source.catalog;
+
+import io.millrace.model.Finding;
+import io.millrace.model.Names;
+import io.millrace.source.SourceSettings;
+import io.millrace.source.TableSelection;
+import io.millrace.source.catalog.ShardCatalog.Cascade;
+import io.millrace.source.catalog.ShardCatalog.LiveTable;
+import io.millrace.source.vtgate.VitessErrors;
+import io.millrace.source.vtgate.Vtgate;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Takes one {@link Survey}: decides which tables are read, and collects every finding. */
+final class Surveyor {
+  /** The tables of online DDL and table garbage collection, whose changes Vitess never streams. */
+  private static final Pattern NEVER_STREAMED =
+      Pattern.compile(
+          "_vt_[a-zA-Z0-9]{3}_\\p{XDigit}{32}_\\d{14}_"
+              + "|_[\\p{XDigit}_]{36}_\\d{14}_(gho|ghc|del|new|vrepl)|_.*_old");
+
+  private final Vtgate vtgate;
+  private final SourceSettings settings;
+  private final Predicate<String> isNew;
+  private final List<Finding> findings = new ArrayList<>();
+  private final Map<String, LiveTable> existing = new TreeMap<>();
+  private final Map<String, String> disagreements = new TreeMap<>();
+  private final Map<String, Long> estimatedRows = new TreeMap<>();
+  private final Set<Cascade> cascades = new LinkedHashSet<>();
+
+  Surveyor(Vtgate vtgate, SourceSettings settings, Predicate<String> isNew) {
+    this.vtgate = vtgate;
+    this.settings = settings;
+    this.isNew = isNew;
+  }
+
+  Survey survey() {
+    List<String> shards = Shards.of(vtgate);
+    for (String shard : shards) {
+      read(new ShardCatalog(vtgate, shard), shards.get(0));
+    }
+    VSchema vschema = new VSchema(vtgate);
+    Map<String, TableSelection> named = named();
+    Map<String, SourceTable> tables = new TreeMap<>();
+    Map<String, String> unsettled = new TreeMap<>();
+    existing.forEach(
+        (name, live) -> {
+          TableSelection selection = named.get(name);
+          if (selection == null ? !isWantedUnnamed(live, vschema) : !isReadable(live, true)) {
+            return;
+          }
+          String disagreement = disagreements.get(name);
+          if (disagreement != null) {
+            unsettled.put(name, disagreement);
+            return;
+          }
+          TableResolver.Resolution resolution =
+              TableResolver.resolve(
+                  live.definition(),
+                  selection == null ? TableSelection.of(name) : selection,
+                  vschema.placementOf(live.definition()));
+          tables.put(name, resolution.table());
+          findings.addAll(resolution.findings());
+          if (resolution.table().reference()) {
+            estimatedRows.computeIfPresent(name, (table, rows) -> rows / shards.size());
+          }
+        });
+    unsettled.forEach((name, how) -> findings.add(shardsDiffer(name, how)));
+    cascades.stream()
+        .filter(cascade -> tables.containsKey(cascade.child()))
+        .forEach(cascade -> findings.add(warningOf(cascade, vschema)));
+    return new Survey(
+        vtgate.keyspace(), shards, tables, unsettled, estimatedRows, existing.keySet(), findings);
+  }
+
+  private void read(ShardCatalog catalog, String firstShard) {
+    String shard = catalog.shard();
+    Map<String, LiveTable> tables = catalog.tables();
+    for (String name : existing.keySet()) {
+      if (!tables.containsKey(name)) {
+        disagreements.putIfAbsent(name, "shard " + shard + " lacks it");
+      }
+    }
+    tables.forEach(
+        (name, table) -> {
+          LiveTable known = existing.putIfAbsent(name, table);
+          if (known != null) {
+            known
+                .definition()
+                .differenceTo(table.definition())
+                .ifPresent(
+                    how -> disagreements.putIfAbsent(name, "on shard " + shard + ", " + how));
+          } else if (!shard.equals(firstShard)) {
+            disagreements.putIfAbsent(name, "shard " + firstShard + " lacks it");
+          }
+        });
+    catalog.estimatedRows().forEach((name, rows) -> estimatedRows.merge(name, rows, Long::sum));
+    cascades.addAll(catalog.cascades());
+    List<String> partial = catalog.partialImageSettings();
+    if (!partial.isEmpty()) {
+      findings.add(
+          Finding.error(
+              "partial-row-image",
+              "",
+              "Shard %s runs with %s, so its binlog lacks values."
+                  .formatted(shard, String.join(" and ", partial)),
+              VitessErrors.FULL_ROW_IMAGES));
+    }
+  }
+
+  private Map<String, TableSelection> named() {
+    Map<String, TableSelection> named = new TreeMap<>();
+    for (TableSelection selection : settings.tables()) {
+      String typed = selection.name();
+      Optional<String> name = Names.match(typed, existing.keySet());
+      if (name.isEmpty()) {
+        findings.add(
+            Finding.error(
+                "unknown-table",
+                typed,
+                "Keyspace %s has no table '%s'.%s"
+                    .formatted(
+                        vtgate.keyspace(), typed, Names.suggestion(typed, existing.keySet())),
+                "correct the name, or remove the table from 'tables'."));
+      } else if (named.put(name.get(), selection) != null) {
+        findings.add(
+            Finding.error(
+                "duplicate-table",
+                name.get(),
+                "Table " + name.get() + " is listed twice.",
+                "merge its entries."));
+      }
+    }
+    return named;
+  }
+
+  private boolean isWantedUnnamed(LiveTable table, VSchema vschema) {
+    String name = table.definition().name();
+    if (!settings.otherTables()
+        || settings.excludes(name)
+        || name.startsWith("_vt_")
+        || vschema.isPlumbing(table)
+        || !isReadable(table, false)) {
+      return false;
+    }
+    if (isNew.test(name)) {
+      findings.add(
+          Finding.warning(
+                  Survey.NOT_ADOPTED,
+                  name,
+                  "Table " + name + " was created after the first start, and is left out.",
+                  "name it under 'tables' and restart, or list it under exclude-tables.")
+              .with("mode", "replica"));
+      return false;
+    }
+    return true;
+  }
+
+  /**
+   * A table that cannot be streamed is refused if it is named, and else left out with a warning.
+   */
+  private boolean isReadable(LiveTable table, boolean named) {
+    String name = table.definition().name();
+    String engine = table.definition().engine();
+    String rule;
+    String cause;
+    String fix;
+    if (engine.equals(TableDefinition.VIEW)) {
+      rule = "view";
+      cause = name + " is a view, and the binlog holds no changes of views";
+      fix = "replicate its tables and create the view in ClickHouse";
+    } else if (!engine.equalsIgnoreCase("InnoDB")) {
+      rule = "not-innodb";
+      cause = "Table " + name + " uses " + engine + ", whose changes arrive without a position";
+      fix = "convert it with ALTER TABLE ... ENGINE=InnoDB";
+    } else if (NEVER_STREAMED.matcher(name).matches() || name.startsWith("/")) {
+      rule = "not-streamed";
+      cause = "Vitess streams no changes of a table with a name like " + name;
+      fix = "rename the table";
+    } else {
+      return true;
+    }
+    findings.add(
+        named
+            ? Finding.error(rule, name, cause + ".", fix + ", or remove it from 'tables'.")
+            : Finding.warning(
+                rule,
+                name,
+                cause + ", so it is left out.",
+                fix + ", or add it to exclude-tables."));
+    return false;
+  }
+
+  private static Finding warningOf(Cascade cascade, VSchema vschema) {
+    String key =
+        "Foreign key %s of %s (%s) changes its rows when %s changes."
+            .formatted(cascade.constraint(), cascade.child(), cascade.actions(), cascade.parent());
+    return vschema.managesForeignKeys()
+        ? Finding.warning(
+            "cascading-foreign-key",
+            cascade.child(),
+            key + " Vitess streams those changes, except for writes that target a shard or MySQL.",
+            "write through vtgate without naming a shard.")
+        : Finding.warning(
+            "cascading-foreign-key",
+            cascade.child(),
+            key + " MySQL does not log those changes, so ClickHouse keeps the old rows.",
+            "set \"foreignKeyMode\": \"managed\" in the VSchema, or change the child rows in the"
+                + " application and make the key RESTRICT.");
+  }
+
+  private static Finding shardsDiffer(String table, String how) {
+    return Finding.warning(
+        "shards-differ",
+        table,
+        "Table "
+            + table
+            + " is not the same on all shards ("
+            + how
+            + "), and is not read until it is.",
+        "apply the same schema to every shard.");
+  }
+}

@@ -1,0 +1,40 @@
+package io.millrace.source.enumerator;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.millrace.model.Generation;
+import io.millrace.model.Ledger;
+import io.millrace.model.Progress;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Serves a source that was given no ledger. Generations come from the clock, so that neither a
+ * restore nor a fresh start takes one twice.
+ */
+final class ClockLedger implements Ledger {
+  private static final long ORIGIN = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
+
+  private int latest;
+
+  @Override
+  public Map<String, Generation> claim(Set<String> tables) {
+    latest = Math.max(latest + 1, Math.toIntExact(Instant.now().getEpochSecond() - ORIGIN));
+    return tables.stream().collect(toMap(table -> table, table -> new Generation(latest, "clock")));
+  }
+
+  @Override
+  public Map<String, Standing> standings(Map<String, Generation> held) {
+    held.values().forEach(generation -> latest = Math.max(latest, generation.number()));
+    return held.keySet().stream().collect(toMap(table -> table, table -> Standing.CURRENT));
+  }
+
+  @Override
+  public void report(Progress progress) {
+    // Nobody could read it.
+  }
+
+  @Override
+  public void close() {}
+}

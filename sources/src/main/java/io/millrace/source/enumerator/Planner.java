@@ -1,0 +1,214 @@
+package io.millrace.source.enumerator;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.millrace.model.Finding;
+import io.millrace.model.Generation;
+import io.millrace.model.Ledger;
+import io.millrace.model.Ledger.Standing;
+import io.millrace.model.PipelineStop;
+import io.millrace.model.Progress;
+import io.millrace.model.Retry;
+import io.millrace.model.TargetReview;
+import io.millrace.source.SourceSettings;
+import io.millrace.source.split.KeyspacePlan;
+import io.millrace.source.split.ShardReport;
+import io.millrace.source.split.ShardSplit;
+import io.millrace.source.vtgate.Vtgate;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The enumerator's own thread, which does all its I/O: it watches the readers' reports and the
+ * ledger, revises the plan when either calls for it, and publishes the job's progress.
+ */
+public final class Planner {
+  private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
+  private static final long POLL_SECONDS = 2;
+
+  /** Lets the other shards' reports of a checkpoint arrive, so that the ledger is written once. */
+  private static final long GATHER_MILLIS = 50;
+
+  /** What the source knows of the rest of the job. */
+  public record Surroundings(String run, Ledger.@Nullable Factory ledger, TargetReview review)
+      implements Serializable {}
+
+  /** Called in the planner's thread. */
+  interface Listener {
+    void planned(KeyspacePlan plan, List<ShardSplit> newSplits);
+
+    void stopped(PipelineStop stop);
+  }
+
+  private final SourceSettings settings;
+  private final Surroundings surroundings;
+  private final @Nullable KeyspacePlan restored;
+  private final Listener listener;
+  private final Thread thread = new Thread(this::run, "millrace-planner");
+  private final BlockingQueue<ShardReport> inbox = new LinkedBlockingQueue<>();
+  private final Map<String, Progress.Shard> shards = new HashMap<>();
+  private final Retry retry;
+  private List<Finding> announced = List.of();
+  private volatile boolean closed;
+
+  Planner(
+      SourceSettings settings,
+      Surroundings surroundings,
+      @Nullable KeyspacePlan restored,
+      Listener listener) {
+    this.settings = settings;
+    this.surroundings = surroundings;
+    this.restored = restored;
+    this.listener = listener;
+    retry = new Retry(settings.retryTimeout(), () -> {});
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** For any thread. */
+  void receive(ShardReport report) {
+    inbox.add(report);
+  }
+
+  /** For any thread. */
+  void close() {
+    closed = true;
+    thread.interrupt();
+  }
+
+  private void run() {
+    Ledger.Factory factory = surroundings.ledger();
+    try (Vtgate vtgate = new Vtgate(settings);
+        Ledger ledger = factory == null ? new ClockLedger() : factory.open()) {
+      watch(new Reviser(vtgate, settings, ledger, surroundings), ledger);
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      if (!closed) {
+        listener.stopped(PipelineStop.of(failure));
+      }
+    }
+  }
+
+  private void watch(Reviser reviser, Ledger ledger) throws InterruptedException {
+    Reviser.Revision revision =
+        retry.call(() -> reviser.revise(restored, standings(ledger, restored), Set.of()));
+    announce(revision);
+    retry.run(reporter(ledger, revision));
+    while (!closed) {
+      Map<String, Progress.Shard> before = Map.copyOf(shards);
+      boolean reported = gatherReports();
+      KeyspacePlan plan = revision.plan();
+      Map<String, Standing> standings = retry.call(() -> standings(ledger, plan));
+      stopIfSuperseded(standings);
+      Set<String> stale = staleTables(plan);
+      if (!stale.isEmpty()
+          || standings.containsValue(Standing.RECOPY_WANTED)
+          || schemaEvents(shards) != schemaEvents(before)) {
+        revision = retry.call(() -> reviser.revise(plan, standings, stale));
+        announce(revision);
+      }
+      if (reported) {
+        retry.run(reporter(ledger, revision));
+      }
+    }
+  }
+
+  private boolean gatherReports() throws InterruptedException {
+    ShardReport first = inbox.poll(POLL_SECONDS, TimeUnit.SECONDS);
+    if (first == null) {
+      return false;
+    }
+    Thread.sleep(GATHER_MILLIS);
+    List<ShardReport> reports = new ArrayList<>(List.of(first));
+    inbox.drainTo(reports);
+    reports.forEach(report -> shards.put(report.shard(), report.progress()));
+    return true;
+  }
+
+  private void announce(Reviser.Revision revision) {
+    revision.findings().stream()
+        .filter(finding -> !announced.contains(finding))
+        .forEach(finding -> LOG.warn("{}", finding));
+    announced = revision.findings();
+    listener.planned(revision.plan(), revision.newSplits());
+  }
+
+  private Runnable reporter(Ledger ledger, Reviser.Revision revision) {
+    Map<String, Progress.Table> tables = new TreeMap<>();
+    revision
+        .plan()
+        .tables()
+        .forEach(
+            (name, entry) ->
+                tables.put(
+                    name,
+                    new Progress.Table(
+                        entry.plan().generation(),
+                        List.copyOf(new TreeSet<>(entry.since().keySet())),
+                        entry.plan().table().selected(),
+                        entry.plan().copy(),
+                        revision.estimatedRows().getOrDefault(name, 0L))));
+    Progress progress =
+        new Progress(
+            surroundings.run(), revision.plan().shards(), tables, shards, revision.findings());
+    return () -> ledger.report(progress);
+  }
+
+  private static Map<String, Standing> standings(Ledger ledger, @Nullable KeyspacePlan plan) {
+    Map<String, Generation> held =
+        plan == null
+            ? Map.of()
+            : plan.tables().entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().plan().generation()));
+    return ledger.standings(held);
+  }
+
+  private static void stopIfSuperseded(Map<String, Standing> standings) {
+    standings.forEach(
+        (table, standing) -> {
+          if (standing == Standing.SUPERSEDED) {
+            throw new PipelineStop(
+                "superseded",
+                table,
+                "Another job of this pipeline has started a newer copy of " + table + ".",
+                "run one job per pipeline, or give the other its own name and database.");
+          }
+        });
+  }
+
+  private Set<String> staleTables(KeyspacePlan plan) {
+    Set<String> stale = new TreeSet<>();
+    for (Progress.Shard shard : shards.values()) {
+      shard
+          .tables()
+          .forEach(
+              (table, state) -> {
+                KeyspacePlan.Entry entry = plan.tables().get(table);
+                if (entry != null
+                    && state.phase() == Progress.Phase.STALE
+                    && state.generation() == entry.plan().generation().number()) {
+                  stale.add(table);
+                }
+              });
+    }
+    return stale;
+  }
+
+  private static long schemaEvents(Map<String, Progress.Shard> shards) {
+    return shards.values().stream().mapToLong(Progress.Shard::schemaEvents).sum();
+  }
+}

@@ -1,0 +1,106 @@
+package io.millrace.source.enumerator;
+
+import io.millrace.model.PipelineStop;
+import io.millrace.source.SourceSettings;
+import io.millrace.source.split.KeyspacePlan;
+import io.millrace.source.split.ShardReport;
+import io.millrace.source.split.ShardSplit;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes the {@link Planner}'s decisions to the readers, and their reports to the planner. All of
+ * it runs in Flink's coordinator thread, and none of it blocks.
+ */
+public final class ShardEnumerator implements SplitEnumerator<ShardSplit, EnumeratorState> {
+  private final SplitEnumeratorContext<ShardSplit> context;
+  private final Assignments assignments = new Assignments();
+  private final Planner planner;
+  private @Nullable KeyspacePlan plan;
+
+  /** A restored plan is withheld until the planner has compared it with the ledger. */
+  private boolean planConfirmed;
+
+  public ShardEnumerator(
+      SplitEnumeratorContext<ShardSplit> context,
+      SourceSettings settings,
+      Planner.Surroundings surroundings,
+      EnumeratorState state) {
+    this.context = context;
+    plan = state.plan();
+    assignments.add(state.unassigned());
+    planner =
+        new Planner(
+            settings,
+            surroundings,
+            state.plan(),
+            new Planner.Listener() {
+              @Override
+              public void planned(KeyspacePlan next, List<ShardSplit> newSplits) {
+                context.runInCoordinatorThread(() -> publish(next, newSplits));
+              }
+
+              @Override
+              public void stopped(PipelineStop stop) {
+                context.runInCoordinatorThread(
+                    () -> {
+                      throw new SuppressRestartsException(stop);
+                    });
+              }
+            });
+  }
+
+  @Override
+  public void start() {
+    planner.start();
+  }
+
+  private void publish(KeyspacePlan next, List<ShardSplit> newSplits) {
+    plan = next;
+    planConfirmed = true;
+    assignments.add(newSplits);
+    context.registeredReaders().keySet().forEach(this::addReader);
+  }
+
+  @Override
+  public void addReader(int reader) {
+    if (plan != null && planConfirmed) {
+      for (ShardSplit split :
+          assignments.takeFor(reader, context.currentParallelism(), plan.shards())) {
+        context.assignSplit(split, reader);
+      }
+      context.sendEventToSourceReader(reader, plan);
+    }
+  }
+
+  @Override
+  public void addSplitsBack(List<ShardSplit> splits, int reader) {
+    assignments.add(splits);
+  }
+
+  @Override
+  public void handleSourceEvent(int reader, SourceEvent event) {
+    if (event instanceof ShardReport report) {
+      planner.receive(report);
+    }
+  }
+
+  @Override
+  public void handleSplitRequest(int reader, @Nullable String host) {
+    addReader(reader);
+  }
+
+  @Override
+  public EnumeratorState snapshotState(long checkpoint) {
+    return new EnumeratorState(plan, assignments.waiting());
+  }
+
+  @Override
+  public void close() {
+    planner.close();
+  }
+}

@@ -1,0 +1,157 @@
+package io.millrace.source.reader;
+
+import binlogdata.Binlogdata.RowChange;
+import binlogdata.Binlogdata.ShardGtid;
+import binlogdata.Binlogdata.TableLastPK;
+import binlogdata.Binlogdata.VEvent;
+import binlogdata.Binlogdata.VEventType;
+import io.millrace.model.GtidSet;
+import io.millrace.model.Operation;
+import io.millrace.model.Origin;
+import io.millrace.model.Rows;
+import io.millrace.model.TransientFailure;
+import io.millrace.source.catalog.SourceTable;
+import io.millrace.source.split.TablePlan;
+import io.millrace.source.split.TableState;
+import io.millrace.source.value.ImageWriter;
+import io.millrace.source.vtgate.VStreamCall;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one table of one shard, on a stream of its own. */
+final class CopyWorker extends Worker {
+  private final TablePlan plan;
+  private final SourceTable table;
+  private final Origin origin;
+  private final GtidSet mustContain;
+  private @Nullable String lastKey;
+  private long total;
+
+  CopyWorker(ShardAccess access, TableState state) {
+    super(access, "copy");
+    plan = state.plan();
+    table = plan.table();
+    origin = access.originOf(plan);
+    mustContain = state.mark();
+    lastKey = state.lastKey();
+    total = state.copiedRows();
+  }
+
+  TablePlan plan() {
+    return plan;
+  }
+
+  @Override
+  void read() throws InterruptedException {
+    if (lastKey == null) {
+      total = 0;
+    }
+    Attempt attempt = new Attempt();
+    String change = attempt.guard.changed(List.of(table)).get(table.name());
+    if (change != null) {
+      deliver(new Step.CopyAbandoned(table.name(), change));
+      return;
+    }
+    Optional<TableLastPK> resume = Optional.ofNullable(lastKey).map(LastKeys::decode);
+    try (VStreamCall call =
+        access.vtgate().stream(Requests.copy(access.settings(), access.shard(), table, resume))) {
+      deliver(attempt.follow(call));
+    }
+  }
+
+  /** One scan, from one snapshot. */
+  private final class Attempt {
+    final LayoutGuard guard = new LayoutGuard(access.catalog());
+    final ImageWriter images = ImageWriter.forCopy(table, access.charsets());
+    Rows.Builder batch = new Rows.Builder(origin);
+    long nextRow = total;
+    boolean fieldSeen;
+    @Nullable GtidSet snapshot;
+    Optional<TableLastPK> reached = Optional.empty();
+
+    /** Delivers the rows, and returns the step that ends the copy. */
+    Step follow(VStreamCall call) throws InterruptedException {
+      long lastNews = System.nanoTime();
+      while (true) {
+        for (VEvent event : call.next()) {
+          if (event.getType() == VEventType.HEARTBEAT) {
+            failIfStalled(lastNews, "The copy of " + table.name());
+            continue;
+          }
+          Optional<Step> end = handle(event);
+          if (end.isPresent()) {
+            return end.get();
+          }
+          lastNews = System.nanoTime();
+        }
+      }
+    }
+
+    Optional<Step> handle(VEvent event) throws InterruptedException {
+      VEventType type = event.getType();
+      // When vtgate resumes a copy by itself, it mixes in binlog events, which have a time.
+      if (event.getTimestamp() != 0 || (type == VEventType.FIELD && fieldSeen)) {
+        throw again("vtgate restarted it on another connection");
+      }
+      switch (type) {
+        case FIELD -> {
+          fieldSeen = true;
+          return guard
+              .check(table, event.getFieldEvent())
+              .map(change -> new Step.CopyAbandoned(table.name(), change));
+        }
+        case VGTID -> advance(event.getVgtid().getShardGtids(0));
+        case ROW -> event.getRowEvent().getRowChangesList().forEach(this::addRow);
+        case COMMIT -> {
+          return commit();
+        }
+        default -> {}
+      }
+      return Optional.empty();
+    }
+
+    void advance(ShardGtid state) {
+      if (snapshot == null) {
+        snapshot = GtidSet.parse(state.getGtid());
+        if (!snapshot.contains(mustContain)) {
+          throw again("its tablet is behind the binlog stream");
+        }
+      }
+      reached = state.getTablePKsList().stream().findFirst();
+    }
+
+    void addRow(RowChange change) {
+      batch.row(Operation.COPY, 0, nextRow++, plan.began());
+      images.write(change.getAfter(), batch);
+    }
+
+    Optional<Step> commit() throws InterruptedException {
+      if (snapshot == null || !fieldSeen) {
+        throw new IllegalStateException(
+            "the copy of " + table.name() + " began without a snapshot");
+      }
+      if (nextRow > total) {
+        total = nextRow;
+        lastKey = reached.flatMap(key -> LastKeys.encode(key, table.definition())).orElse(null);
+        deliver(new Step.CopiedRows(table.name(), List.of(batch.build()), lastKey, total));
+        batch = new Rows.Builder(origin);
+        if (lastKey != null) {
+          retry.succeeded();
+        }
+      }
+      // Vitess removes the table's entry when its scan is complete.
+      return reached.isPresent()
+          ? Optional.empty()
+          : Optional.of(new Step.CopyEnded(table.name(), snapshot, total));
+    }
+
+    TransientFailure again(String why) {
+      return new TransientFailure(
+          "copy-interrupted",
+          "The copy of %s on shard %s was interrupted: %s."
+              .formatted(table.name(), access.shard(), why),
+          "check the shard's tablets and their replication.");
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package io.millrace.source.reader;
+
+import io.millrace.model.Origin;
+import io.millrace.model.Retry;
+import io.millrace.source.SourceSettings;
+import io.millrace.source.catalog.ShardCatalog;
+import io.millrace.source.split.TablePlan;
+import io.millrace.source.value.Charsets;
+import io.millrace.source.vtgate.Vtgate;
+import org.apache.flink.metrics.Counter;
+
+/** What the workers of one shard share. */
+record ShardAccess(
+    SourceSettings settings,
+    Vtgate vtgate,
+    String shard,
+    int epoch,
+    Charsets charsets,
+    Handover handover,
+    Counter retries) {
+
+  ShardCatalog catalog() {
+    return new ShardCatalog(vtgate, shard);
+  }
+
+  Retry newRetry() {
+    return new Retry(settings.retryTimeout(), retries::inc);
+  }
+
+  Origin originOf(TablePlan plan) {
+    return new Origin(
+        plan.table().layout(settings.keyspace()), shard, epoch, plan.generation().number());
+  }
+}

@@ -1,0 +1,70 @@
+package io.millrace.source.reader;
+
+import io.millrace.model.Progress;
+import io.millrace.model.StreamEvent;
+import io.millrace.source.split.KeyspacePlan;
+import io.millrace.source.split.ShardSplit;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps running the workers that a shard's state calls for: its binlog, and one copy at a time. */
+final class ShardRunner {
+  private final ShardAccess access;
+  private final ShardState state;
+  private @Nullable BinlogWorker binlog;
+  private @Nullable CopyWorker copy;
+
+  ShardRunner(ShardAccess access, ShardSplit split) {
+    this.access = access;
+    state = new ShardState(split, access::originOf);
+  }
+
+  void adopt(KeyspacePlan plan, Consumer<StreamEvent> out) {
+    state.adopt(plan, out);
+    updateWorkers();
+  }
+
+  void apply(Step step, Consumer<StreamEvent> out) {
+    state.apply(step, out);
+    updateWorkers();
+  }
+
+  ShardSplit toSplit() {
+    return state.toSplit();
+  }
+
+  Progress.Shard toProgress() {
+    return state.toProgress(access.retries().getCount());
+  }
+
+  List<Worker> workers() {
+    return Stream.<@Nullable Worker>of(binlog, copy).filter(Objects::nonNull).toList();
+  }
+
+  private void updateWorkers() {
+    if (!state.takePhaseChange()) {
+      return;
+    }
+    BinlogWorker.Task task = state.binlogTask();
+    if (binlog == null || !binlog.task().equals(task)) {
+      if (binlog != null) {
+        binlog.cancel();
+      }
+      binlog = new BinlogWorker(access, task, state.position());
+      binlog.start();
+    }
+    if (copy != null && !state.isCopying(copy.plan())) {
+      copy.cancel();
+      copy = null;
+    }
+    if (copy == null) {
+      copy = state.nextCopy().map(table -> new CopyWorker(access, table)).orElse(null);
+      if (copy != null) {
+        copy.start();
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.millrace.source.reader;
+
+import io.millrace.model.GtidSet;
+import io.millrace.model.PipelineStop;
+import io.millrace.model.Rows;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A worker's result. The task thread emits its rows and records its progress as one step. */
+sealed interface Step {
+  default List<Rows> rows() {
+    return List.of();
+  }
+
+  /**
+   * Binlog rows, the last of which may belong to a transaction that is still open.
+   *
+   * @param position the last complete transaction
+   * @param currentAsOf see {@link io.millrace.model.Progress.Shard}; 0 if there is no news
+   * @param stale tables that cannot be followed from here, with the reason
+   */
+  record Changes(
+      List<Rows> rows,
+      GtidSet position,
+      long currentAsOf,
+      int schemaEvents,
+      Map<String, String> stale)
+      implements Step {}
+
+  /**
+   * @param lastKey where to resume after these rows; null if the copy must start over
+   * @param total the rows copied so far
+   */
+  record CopiedRows(String table, List<Rows> rows, @Nullable String lastKey, long total)
+      implements Step {}
+
+  record CopyEnded(String table, GtidSet snapshot, long total) implements Step {}
+
+  record CopyAbandoned(String table, String reason) implements Step {}
+
+  record Failed(PipelineStop stop) implements Step {}
+}

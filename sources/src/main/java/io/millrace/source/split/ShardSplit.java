@@ -1,0 +1,30 @@
+package io.millrace.source.split;
+
+import io.millrace.model.GtidSet;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceSplit;
+
+/**
+ * One shard, and all that is needed to go on reading it.
+ *
+ * @param position the last transaction whose rows have all been emitted
+ */
+public record ShardSplit(
+    String keyspace, String shard, int epoch, GtidSet position, Map<String, TableState> tables)
+    implements SourceSplit {
+
+  public ShardSplit {
+    tables = Map.copyOf(tables);
+  }
+
+  @Override
+  public String splitId() {
+    return keyspace + "/" + shard;
+  }
+
+  /** Flink logs splits, and a copy's last key is the user's data. */
+  @Override
+  public String toString() {
+    return splitId() + " at " + position;
+  }
+}

@@ -1,0 +1,25 @@
+package io.millrace.source.split;
+
+import io.millrace.model.GtidSet;
+import io.millrace.model.Progress.Phase;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one shard has come with one generation of a table.
+ *
+ * @param mark the position that the phase is about. WAITING: where the generation begins. COPYING:
+ *     what a snapshot must contain. SCANNED: the snapshot, which the binlog must pass.
+ * @param lastKey where a copy resumes: Vitess's own "lastpk" message in Base64
+ */
+public record TableState(
+    TablePlan plan, Phase phase, GtidSet mark, @Nullable String lastKey, long copiedRows) {
+
+  public TableState in(Phase next, GtidSet nextMark) {
+    return new TableState(plan, next, nextMark, null, copiedRows);
+  }
+
+  /** Whether the binlog stream asks for this table. */
+  public boolean isStreamed() {
+    return phase != Phase.WAITING && phase != Phase.STALE;
+  }
+}
