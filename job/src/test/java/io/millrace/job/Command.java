@@ -9,7 +9,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,6 @@ abstract class Command {
 
   String expect(int exitCode) throws Exception {
     Scenario.eventually()
-        .atMost(Duration.ofMinutes(5))
         .untilAsserted(() -> assertThat(hasEnded()).as("ended, after:%n%s", output()).isTrue());
     assertThat(exitCode()).as("exit code, after:%n%s", output()).isEqualTo(exitCode);
     assertThat(output()).doesNotContain("\tat ", "internal-error");

@@ -28,16 +28,20 @@ class CommandLineIT extends Scenario {
     fill("t (id)", 1200, id -> "" + id);
     int port = bed.sandbox().freePort();
     String state = dir.resolve("my state #1 %").toString();
-    Command job = spawn(List.of(), "run", file().toString(), "--state-dir", state, "--web-ui", "" + port);
+    Command job =
+        spawn(List.of(), "run", file().toString(), "--state-dir", state, "--web-ui", "" + port);
     job.await("copied t: 1,200 rows (1 of 1 table)").await("rows/s, lag ");
     assertThat(get(port, "/")).contains("<title>Apache Flink");
     assertThat(get(port, "/jobs/overview")).contains("millrace millrace_shop", "RUNNING");
     assertThat(job.stop()).endsWith("stopped; the state is saved\n").doesNotContain("INFO");
 
     sql("delete from t where id > 5");
-    assertThat(spawn(List.of(), "run", file().toString(), "--state-dir", state, "--until-caught-up").expect(0))
+    assertThat(
+            spawn(List.of(), "run", file().toString(), "--state-dir", state, "--until-caught-up")
+                .expect(0))
         .startsWith("resuming");
-    assertThat(target("SELECT count(), max(bitShiftRight(_version, 96)) FROM $.t FINAL")).containsExactly("5|1");
+    assertThat(target("SELECT count(), max(bitShiftRight(_version, 96)) FROM $.t FINAL"))
+        .containsExactly("5|1");
     assertThat(Files.readString(Path.of(state, "millrace.log"))).contains("Completed checkpoint");
   }
 
@@ -50,10 +54,12 @@ class CommandLineIT extends Scenario {
       fill(table + " (id, name, at)", 100, id -> id + ", 'row " + id + "', now()");
     }
     long began = System.nanoTime();
-    String output = spawn(List.of("-Xmx512m"), "run", file().toString(), "--until-caught-up").expect(0);
+    String output =
+        spawn(List.of("-Xmx512m"), "run", file().toString(), "--until-caught-up").expect(0);
     System.out.println("200 tables took " + (System.nanoTime() - began) / 1_000_000 + " ms");
     assertThat(output).contains("(200 of 200 tables)");
-    assertThat(verify(0)).contains("t199: no difference in 100 rows", "no difference in 200 tables");
+    assertThat(verify(0))
+        .contains("t199: no difference in 100 rows", "no difference in 200 tables");
   }
 
   @Test

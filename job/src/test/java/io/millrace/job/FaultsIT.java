@@ -146,7 +146,11 @@ class FaultsIT extends Scenario {
       {url, "http://" + closed, "Cannot reach ClickHouse at http://" + closed},
       {keyspace.name(), "millrace_singel", "Did you mean 'millrace_single'?"},
       {"password: \"", "password: \"hunter2", "rejected the user name or the password"},
-      {keyspace.name() + "\n  tablet-type: primary", Keyspace.SHARDED.name(), "has no replica tablet"}
+      {
+        keyspace.name() + "\n  tablet-type: primary",
+        Keyspace.SHARDED.name(),
+        "has no replica tablet"
+      }
     };
     for (String[] mistake : mistakes) {
       Files.writeString(file(), good.replace(mistake[0], mistake[1]));

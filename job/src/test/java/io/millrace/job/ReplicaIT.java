@@ -42,8 +42,15 @@ class ReplicaIT extends Scenario {
         "insert into t (code, tenant, v) values ('move', 4, 'm')",
         "delete from t where code = 'move' and tenant = 1");
     String[] expected = {
-      "CASE|1|c", "again|1|second", "back|1|b", "c|1|a", "move|4|m", "new|4|\\N", "twin|1|left",
-      "twin|4|right", "upd|1|new"
+      "CASE|1|c",
+      "again|1|second",
+      "back|1|b",
+      "c|1|a",
+      "move|4|m",
+      "new|4|\\N",
+      "twin|1|left",
+      "twin|4|right",
+      "upd|1|new"
     };
     String rows = "SELECT code, tenant, v FROM $.t FINAL ORDER BY code, tenant";
     String versions = "SELECT DISTINCT code, tenant, _version, _is_deleted FROM $.t ORDER BY ALL";
@@ -120,7 +127,8 @@ class ReplicaIT extends Scenario {
     String refusal = run(1);
     assertThat(refusal)
         .contains("mine already exists and was not made by Millrace")
-        .contains("theirs already exists and belongs to table millrace_shop.theirs of pipeline 'other'");
+        .contains(
+            "theirs already exists and belongs to table millrace_shop.theirs of pipeline 'other'");
     assertThat(target("SELECT id FROM $.mine")).containsExactly("99");
     assertThat(target("SELECT id FROM $.theirs")).containsExactly("1");
 
@@ -136,7 +144,9 @@ class ReplicaIT extends Scenario {
     run(0);
     sql("delete from a where id = 1", "insert into b (id) values (1), (4)");
     target("DROP TABLE $.a");
-    assertThat(runAndVerify()).contains("a starts anew: its target is gone").doesNotContain("b starts");
+    assertThat(runAndVerify())
+        .contains("a starts anew: its target is gone")
+        .doesNotContain("b starts");
     assertThat(target("SELECT count() FROM $.a FINAL")).containsExactly("4");
   }
 
@@ -146,7 +156,10 @@ class ReplicaIT extends Scenario {
         "create table t (id int primary key, city varchar(9), day date not null,"
             + " expires datetime not null, secret varchar(20) not null, n int)");
     shardBy("t", "id");
-    fill("t (id, city, day, expires, secret, n)", 6, id -> id + ", 'a', '2020-01-01', '2100-01-01', 'card', 5");
+    fill(
+        "t (id, city, day, expires, secret, n)",
+        6,
+        id -> id + ", 'a', '2020-01-01', '2100-01-01', 'card', 5");
     pipeline(
         """
         tables:
@@ -168,7 +181,9 @@ class ReplicaIT extends Scenario {
         "update t set expires = '2001-01-01' where id = 5");
     run(0);
     assertThat(verify(0)).contains("t: no difference in 4 rows");
-    assertThat(target("SELECT * EXCEPT (_version, changed_at) FROM $.stored WHERE id = 4 AND _is_deleted"))
+    assertThat(
+            target(
+                "SELECT * EXCEPT (_version, changed_at) FROM $.stored WHERE id = 4 AND _is_deleted"))
         .containsExactly("4|a|2020-01-01|2100-01-01 00:00:00||\\N|1");
 
     sql("update t set day = '2022-01-01' where id = 6");
@@ -199,9 +214,16 @@ class ReplicaIT extends Scenario {
         "insert into named (tenant, code, v) values (1, null, 0), (1, 7, 0)");
     pipeline("tables:\n  - {name: named, key: [code]}\n  - name: '*'");
     assertThat(run(0)).contains("[key-not-enforced] MySQL may allow two rows of named");
-    sql("update uniq set b = b + 10", "update prefix set url = 'abc/two'", "update named set v = 1");
+    sql(
+        "update uniq set b = b + 10",
+        "update prefix set url = 'abc/two'",
+        "update named set v = 1");
     runAndVerify();
-    assertThat(target("SELECT name, sorting_key FROM system.tables WHERE database = '" + database + "' AND name != '_millrace' ORDER BY 1"))
+    assertThat(
+            target(
+                "SELECT name, sorting_key FROM system.tables WHERE database = '"
+                    + database
+                    + "' AND name != '_millrace' ORDER BY 1"))
         .containsExactly("named|code, tenant", "prefix|url, tenant", "uniq|b, tenant");
     assertThat(target("SELECT url FROM $.prefix FINAL")).containsExactly("abc/two");
 
@@ -232,7 +254,9 @@ class ReplicaIT extends Scenario {
 
     assertThat(target("SELECT _op, id, v FROM $.keyed FINAL ORDER BY _shard, _version"))
         .containsExactly("copy|1|0", "update|1|1", "delete|1|1", "insert|1|2");
-    assertThat(target("SELECT _shard, _op, who, count() FROM $.clicks FINAL GROUP BY ALL ORDER BY ALL"))
+    assertThat(
+            target(
+                "SELECT _shard, _op, who, count() FROM $.clicks FINAL GROUP BY ALL ORDER BY ALL"))
         .containsExactly("-80|copy|1|2", "-80|delete|1|2", "80-|copy|4|1", "80-|insert|4|2");
     assertThat(target("SELECT count() FROM $.keyed FINAL WHERE abs(now() - _commit_time) < 3600"))
         .containsExactly("4");

@@ -31,17 +31,33 @@ class RestartIT extends Scenario {
     String rest = "n int not null, pad text, primary key";
     sql(
         "create table a_empty (n int primary key)",
-        "create table b_composite (s varchar(9) charset latin1, at timestamp(3), " + rest + " (s, at, n))",
+        "create table b_composite (s varchar(9) charset latin1, at timestamp(3), "
+            + rest
+            + " (s, at, n))",
         "create table c_binary (k varbinary(16), " + rest + " (k))",
         "create table d_empty (n int primary key)",
         "create table e_enum (e enum('z', 'm', 'a'), " + rest + " (e, n))",
         "create table f_keyless (n int not null, pad text)");
     List<String> filled = List.of("b_composite", "c_binary", "e_enum", "f_keyless");
-    shardBy("a_empty", "n", "d_empty", "n", "b_composite", "n", "c_binary", "n", "e_enum", "n", "f_keyless", "n");
+    shardBy(
+        "a_empty",
+        "n",
+        "d_empty",
+        "n",
+        "b_composite",
+        "n",
+        "c_binary",
+        "n",
+        "e_enum",
+        "n",
+        "f_keyless",
+        "n");
     fill(
         "b_composite (s, at, n, pad)",
         rows,
-        n -> "'%s', from_unixtime(1e9 + %s / 8), %s, %s".formatted("aBéÖz_".charAt(n % 6), n % 50, n, PADDING));
+        n ->
+            "'%s', from_unixtime(1e9 + %s / 8), %s, %s"
+                .formatted("aBéÖz_".charAt(n % 6), n % 50, n, PADDING));
     fill("c_binary (k, n, pad)", rows, n -> "unhex(md5(" + n + ")), " + n + ", " + PADDING);
     fill("e_enum (e, n, pad)", rows / 2, n -> (1 + n % 3) + ", " + n + ", " + PADDING);
     fill("f_keyless (n, pad)", rows / 2, n -> n + ", " + PADDING);
@@ -54,7 +70,8 @@ class RestartIT extends Scenario {
       for (boolean done = false; !done; allowance += 100_000) {
         valve.allow(allowance);
         Command job = startJob();
-        eventually().until(() -> valve.isHolding() || job.output().contains("caught up") || job.hasEnded());
+        eventually()
+            .until(() -> valve.isHolding() || job.output().contains("caught up") || job.hasEnded());
         outputs.add(job.stop());
         done = job.output().contains("caught up");
         valve.cut();
@@ -71,7 +88,9 @@ class RestartIT extends Scenario {
     }
     assertThat(target("SELECT count() - uniqExact(n) FROM $.f_keyless FINAL WHERE _op = 'copy'"))
         .containsExactly("0");
-    assertThat(target("SELECT n FROM $.f_keyless FINAL GROUP BY n HAVING countIf(_op = 'delete') = 0 ORDER BY n"))
+    assertThat(
+            target(
+                "SELECT n FROM $.f_keyless FINAL GROUP BY n HAVING countIf(_op = 'delete') = 0 ORDER BY n"))
         .isEqualTo(mysql("select n from f_keyless order by n"));
   }
 
@@ -84,7 +103,10 @@ class RestartIT extends Scenario {
         "create table z_events (owner int not null, n int not null)");
     shardBy("accounts", "id", "items", "owner", "z_events", "owner");
     fill("accounts (id, v, pad)", rows, n -> n + ", 0, " + PADDING);
-    fill("items (code, owner, day, f)", rows, n -> "'k" + n + "', " + n % 100 + ", '2020-01-01', " + n + " / 7");
+    fill(
+        "items (code, owner, day, f)",
+        rows,
+        n -> "'k" + n + "', " + n % 100 + ", '2020-01-01', " + n + " / 7");
     Random random = new Random(SEED);
     AtomicBoolean writing = new AtomicBoolean(true);
     int killedCopying = 0;
@@ -98,7 +120,9 @@ class RestartIT extends Scenario {
           pipeline(settings(1 + kill % 2));
           valve.allow(kill < 4 ? 2_500_000 + random.nextInt(2_000_000) : Long.MAX_VALUE);
           Command job = spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString());
-          eventually().until(() -> valve.isHolding() || job.output().contains("caught up") || job.hasEnded());
+          eventually()
+              .until(
+                  () -> valve.isHolding() || job.output().contains("caught up") || job.hasEnded());
           Thread.sleep(random.nextInt(1500));
           assertThat(job.hasEnded()).as(job.output()).isFalse();
           job.abandon();
@@ -115,7 +139,8 @@ class RestartIT extends Scenario {
     }
     pipeline(settings(1));
     assertThat(run(0)).contains("resuming");
-    assertThat(verify(0)).containsPattern(Pattern.compile("items: no difference in \\d\\d,\\d{3} rows"));
+    assertThat(verify(0))
+        .containsPattern(Pattern.compile("items: no difference in \\d\\d,\\d{3} rows"));
     assertThat(killedCopying).isGreaterThanOrEqualTo(3);
     assertThat(killedStreaming).isGreaterThanOrEqualTo(3);
     assertThat(target("SELECT DISTINCT n FROM $.z_events FINAL ORDER BY n"))
@@ -142,12 +167,19 @@ class RestartIT extends Scenario {
       for (int n = rows + 1; writing.get(); n++) {
         int any = 1 + random.nextInt(random.nextBoolean() ? 200 : rows);
         String item = " where code = 'k" + any + "' and owner = " + any % 100;
-        String insertItem = "insert into items (code, owner, day, f) values ('k%s', %s, '2022-02-02', 0.1)";
+        String insertItem =
+            "insert into items (code, owner, day, f) values ('k%s', %s, '2022-02-02', 0.1)";
         List<String> statements =
             switch (random.nextInt(9)) {
-              case 0 -> List.of("update accounts set v = v + 1 where id between " + any + " and " + (any + 20));
+              case 0 ->
+                  List.of(
+                      "update accounts set v = v + 1 where id between "
+                          + any
+                          + " and "
+                          + (any + 20));
               case 1 -> List.of("delete from accounts where id = " + any);
-              case 2 -> List.of("insert ignore into accounts (id, v) values (" + any + ", " + n + ")");
+              case 2 ->
+                  List.of("insert ignore into accounts (id, v) values (" + any + ", " + n + ")");
               case 3 -> List.of("update items set day = day + interval 200 day, f = f / 3" + item);
               case 4 -> List.of("update items set code = upper(code)" + item);
               case 5 -> List.of("update items set code = 'n" + n + "'" + item);

@@ -27,7 +27,8 @@ class SchemaChangeIT extends Scenario {
     Command job = startJob().await("caught up");
     bypass("truncate table t");
     sql("insert into t (id, a) values (2, 'after')", "insert into other (id) values (1)");
-    eventually().until(() -> target("SELECT id FROM $.t FINAL ORDER BY id"), List.of("2", "4")::equals);
+    eventually()
+        .until(() -> target("SELECT id FROM $.t FINAL ORDER BY id"), List.of("2", "4")::equals);
     assertThat(job.stop()).contains("t starts anew").doesNotContain("other starts");
     runAndVerify();
   }
@@ -36,7 +37,9 @@ class SchemaChangeIT extends Scenario {
   void anExcludedColumnNeverArrivesUnderItsNeighboursName() throws Exception {
     pipeline("tables:\n  - {name: t, columns: [id, a, b]}");
     run(0);
-    sql("insert into t (id, a, b, c) values (2, 'a2', 'b2', 'secret')", "alter table t add n varchar(9) after a");
+    sql(
+        "insert into t (id, a, b, c) values (2, 'a2', 'b2', 'secret')",
+        "alter table t add n varchar(9) after a");
     target("SYSTEM STOP MERGES $.t");
     runAndVerify();
     assertThat(target("SELECT DISTINCT b FROM $.t WHERE id = 2")).containsExactly("b2");

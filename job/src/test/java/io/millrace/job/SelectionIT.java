@@ -98,7 +98,9 @@ class SelectionIT extends Scenario {
 
   @Test
   void initAndRunOfferYamlThatWorksWhenPasted() throws Exception {
-    sql("create table clicks (x int not null)", "create table `no` (id int primary key) engine = MyISAM");
+    sql(
+        "create table clicks (x int not null)",
+        "create table `no` (id int primary key) engine = MyISAM");
     for (String shard : keyspace.shards()) {
       vitess.bypass(
           keyspace.name(),
@@ -119,10 +121,19 @@ class SelectionIT extends Scenario {
 
     Files.delete(file());
     String[] init = {
-      "init", file().toString(), "--endpoint", endpoint, "--keyspace", keyspace.name(), "--url", url,
-      "--database", database
+      "init",
+      file().toString(),
+      "--endpoint",
+      endpoint,
+      "--keyspace",
+      keyspace.name(),
+      "--url",
+      url,
+      "--database",
+      database
     };
-    assertThat(start(init).expect(1)).contains("[no-key] Table clicks", "[zero-date-default]", "mode: log");
+    assertThat(start(init).expect(1))
+        .contains("[no-key] Table clicks", "[zero-date-default]", "mode: log");
     assertThat(start(init).expect(2)).contains("exists, and is not overwritten");
     String written = Files.readString(file());
     assertThat(written).contains("tablet-type: primary", "# columns: [id, at]", "# warning [view]");
@@ -131,7 +142,9 @@ class SelectionIT extends Scenario {
         written
             .replaceAll("(?m)^    # (mode:|column-settings:|  at:)", "    $1")
             .replace("username: default", "username: " + clickHouse.username())
-            .replace("# password: ${env:CLICKHOUSE_PASSWORD}", "password: \"" + clickHouse.password() + "\""));
+            .replace(
+                "# password: ${env:CLICKHOUSE_PASSWORD}",
+                "password: \"" + clickHouse.password() + "\""));
     assertThat(runAndVerify()).contains("resuming").doesNotContain("anew");
   }
 
@@ -182,14 +195,16 @@ class SelectionIT extends Scenario {
       try (Connection direct = vitess.connect(keyspace.name() + ":" + shard)) {
         vgtid.add(
             "{\"keyspace\":\"%s\",\"shard\":\"%s\",\"gtid\":\"MySQL56/%s\",\"table_p_ks\":[]}"
-                .formatted(keyspace.name(), shard, rows(direct, "select @@global.gtid_executed").get(0)));
+                .formatted(
+                    keyspace.name(), shard, rows(direct, "select @@global.gtid_executed").get(0)));
       }
     }
     sql("insert into t (id) values (2), (4)");
 
     sourceExtra = "start: {'-80': '3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5'}";
     pipeline("");
-    assertThat(run(1)).contains("names the shards [-80], and keyspace millrace_shop has [-80, 80-]");
+    assertThat(run(1))
+        .contains("names the shards [-80], and keyspace millrace_shop has [-80, 80-]");
 
     sourceExtra = "start: '" + vgtid + "'";
     pipeline("");

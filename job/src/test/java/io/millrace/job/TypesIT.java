@@ -44,7 +44,15 @@ class TypesIT extends Scenario {
           same("decimal(18,18)", "Decimal(18, 18)", "-0.999999999999999999", "0"),
           same("decimal(18,0)", "Decimal(18, 0)", "-999999999999999999", "1000000000"),
           same("decimal(30,4) zerofill", "Decimal(30, 4)", "1.5", "1000000000.0001"),
-          same("float", "Float32", "16777215", "-1.1754944e-38", "1e-45", "3.4028233e38", "0.1", "0"),
+          same(
+              "float",
+              "Float32",
+              "16777215",
+              "-1.1754944e-38",
+              "1e-45",
+              "3.4028233e38",
+              "0.1",
+              "0"),
           same("float(10,2)", "Float32", "1.14", "-7"),
           same("double", "Float64", "1.7976931348623157e308", "5e-324", "-0.1", "1e21"),
           same("double(10,2)", "Float64", "1.14", "-1.14", "99999999.99", "0"),
@@ -53,10 +61,19 @@ class TypesIT extends Scenario {
           same("bit(64)", "UInt64", "18446744073709551615", "1"),
           same("year", "UInt16", "0", "1901", "2155"),
           new Case(
-              "time(6)", "Int64", "'-838:59:59'", "-3020399000000", "'838:59:59'", "3020399000000",
-              "'-00:00:00.000001'", "-1", "'-01:00:00.5'", "-3600500000"),
+              "time(6)",
+              "Int64",
+              "'-838:59:59'",
+              "-3020399000000",
+              "'838:59:59'",
+              "3020399000000",
+              "'-00:00:00.000001'",
+              "-1",
+              "'-01:00:00.5'",
+              "-3600500000"),
           new Case("time(1)", "Int64", "'-00:00:00.1'", "-100000", "'-10:00:01.9'", "-36001900000"),
-          new Case("time(3)", "Int64", "'-00:00:00.001'", "-1000", "'100:00:00.12'", "360000120000"),
+          new Case(
+              "time(3)", "Int64", "'-00:00:00.001'", "-1000", "'100:00:00.12'", "360000120000"),
           new Case("time", "Int64", "'-25:00:00'", "-90000000000", "'00:00:00'", "0"),
           quoted("date", "Date32", "1900-01-01", "2299-12-31", "1969-12-31", "2024-02-29"),
           quoted("char(5)", "String", "a", "", "ü€"),
@@ -74,23 +91,39 @@ class TypesIT extends Scenario {
           new Case("varbinary(4)", "String", "x'00ff20'", "00FF20", "x''", ""),
           new Case("longblob", "String", "x'c328'", "C328"),
           new Case(
-              "enum('a','it''s','é','1','b\\\\c') charset latin1", "LowCardinality(String)",
-              "'it''s'", "it's", "'é'", "é", "4", "1", "5", "b\\c"),
+              "enum('a','it''s','é','1','b\\\\c') charset latin1",
+              "LowCardinality(String)",
+              "'it''s'",
+              "it's",
+              "'é'",
+              "é",
+              "4",
+              "1",
+              "5",
+              "b\\c"),
           quoted("enum('x','X','日') collate utf8mb4_bin", "LowCardinality(String)", "X", "日"),
           quoted("enum('x','日') charset utf16", "LowCardinality(String)", "x", "日"),
           quoted("set('a','é','c') charset latin1", "String", "a,c", "", "é"),
           quoted("set(" + WIDE_SET + ")", "String", "m1,m64", "m63"),
           new Case(
-              "json", "String",
+              "json",
+              "String",
               "'{\"bb\": [1, 2.5, {\"z\": null, \"aa\": true}], \"c\": \"é😀\\\\n\\\\\"\", \"\": {}}'",
               "{\"\": {}, \"c\": \"é😀\\n\\\"\", \"bb\": [1, 2.5, {\"z\": null, \"aa\": true}]}",
               "'[18446744073709551615, -9223372036854775808, 1.0, 1e100, 1e-7, 1e15, -0.0]'",
               "[18446744073709551615, -9223372036854775808, 1.0, 1e100, 0.0000001, 1e15, -0.0]",
               "json_array(1.50, -0.05, 0.00, date '2020-01-02', timestamp '2020-01-02 03:04:05')",
               "[1.50, -0.05, 0.00, \"2020-01-02\", \"2020-01-02 03:04:05.000000\"]",
-              "'null'", "null", "'\"\"'", "\"\"", "'[]'", "[]"),
+              "'null'",
+              "null",
+              "'\"\"'",
+              "\"\"",
+              "'[]'",
+              "[]"),
           new Case(
-              "geometry", "String", "st_geomfromtext('POINT(1 2)', 3857)",
+              "geometry",
+              "String",
+              "st_geomfromtext('POINT(1 2)', 3857)",
               "110F00000101000000000000000000F03F0000000000000040"));
 
   TypesIT() {
@@ -133,7 +166,8 @@ class TypesIT extends Scenario {
         sql(
             "insert into t values (%s, %s)"
                 .formatted(
-                    offset + row, each(cases, (c, i) -> at < c.pairs.size() ? c.pairs.get(at) : "null")));
+                    offset + row,
+                    each(cases, (c, i) -> at < c.pairs.size() ? c.pairs.get(at) : "null")));
       }
       run(0);
     }
@@ -148,7 +182,10 @@ class TypesIT extends Scenario {
         expected.add(at < c.pairs.size() ? "=" + c.pairs.get(at) : "\\N");
       }
       List<String> found =
-          target("SELECT concat('=', " + shown.formatted(index) + ") FROM $.t FINAL ORDER BY id FORMAT TSVRaw");
+          target(
+              "SELECT concat('=', "
+                  + shown.formatted(index)
+                  + ") FROM $.t FINAL ORDER BY id FORMAT TSVRaw");
       if (!found.equals(expected)) {
         wrong.add(c.mysql + ": " + found + " instead of " + expected);
       }
@@ -203,12 +240,16 @@ class TypesIT extends Scenario {
             + ")");
     String values =
         charsets.stream().map(c -> ", convert('" + text + "' using " + c + ")").collect(joining());
-    sql("insert into t values (1" + values + ")", "insert into t (id, c_latin1) values (3, x'818d')");
+    sql(
+        "insert into t values (1" + values + ")",
+        "insert into t (id, c_latin1) values (3, x'818d')");
     run(0);
     sql("insert into t values (2" + values + ")");
     runAndVerify();
     assertThat(charsets).hasSizeGreaterThan(35);
-    assertThat(target("SELECT position(c_koi8r, 'АБВГ') > 0, position(c_gb18030, '😀') > 0 FROM $.t FINAL WHERE id < 3"))
+    assertThat(
+            target(
+                "SELECT position(c_koi8r, 'АБВГ') > 0, position(c_gb18030, '😀') > 0 FROM $.t FINAL WHERE id < 3"))
         .containsExactly("1|1", "1|1");
     assertThat(target("SELECT hex(c_latin1) FROM $.t WHERE id = 3")).containsExactly("C281C28D");
   }
@@ -305,19 +346,29 @@ class TypesIT extends Scenario {
 
   @Test
   void unusualNamesWork() throws Exception {
-    String table = "`order.it``s \\ größe`";
+    String table = "`order.it's \\ größe`";
     sql(
-        "create table " + table + " (`select` int, `a.b` varchar(9), `x``y` float, `日本 語` date,"
+        "create table "
+            + table
+            + " (`select` int, `a.b` varchar(9), `x``y` float, `日本 語` date,"
             + " `q'\"\\` int, `{p:String}` int, primary key (`select`, `a.b`))",
         "insert into " + table + " values (1, 'k', 1.5, '2020-01-01', 5, 6)");
-    pipeline("tables:\n  - name: 'order.it`s \\ größe'\n    order-by: [日本 語]\n    final-view: true");
+    pipeline(
+        "tables:\n  - name: 'order.it''s \\ größe'\n    order-by: [日本 語]\n    final-view: true");
     run(0);
     sql("update " + table + " set `日本 語` = '2021-01-01', `x``y` = 2.5");
     runAndVerify();
     forgetState();
     runAndVerify();
-    assertThat(target("SELECT * FROM $.`order.it\\`s \\\\ größe_final` FORMAT TSVRawWithNames"))
+    assertThat(target("SELECT * FROM $.`order.it's \\\\ größe_final` FORMAT TSVRawWithNames"))
         .containsExactly("select|a.b|x`y|日本 語|q'\"\\|{p:String}", "1|k|2.5|2021-01-01|5|6");
+  }
+
+  @Test
+  void aBacktickInATableNameIsRefusedBecauseVitessCannotStreamAtAll() throws Exception {
+    sql("create table t (id int primary key)", "create table `a``b` (id int primary key)");
+    pipeline("tables: [t]");
+    assertThat(run(1)).contains("Table a`b has a backtick in its name");
   }
 
   private static Case same(String mysql, String clickHouse, String... values) {

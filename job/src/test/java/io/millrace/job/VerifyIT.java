@@ -57,9 +57,16 @@ class VerifyIT extends Scenario {
         2048,
         n -> {
           String[][] choices = {
-            {"'z'", "'a'"}, {"'é'", "'Z'"}, {"'2020-01-01 01:00:00.25'", "'2020-01-01 03:00:00'"},
-            {"'-100:00:00.5'", "'01:00:00'"}, {"0.1", "16777215"}, {"-1e25", "0.5"},
-            {"x'ff'", "x'0027'"}, {"0", "2000"}, {"1", "300"}, {"'1950-01-01'", "'2200-01-01'"},
+            {"'z'", "'a'"},
+            {"'é'", "'Z'"},
+            {"'2020-01-01 01:00:00.25'", "'2020-01-01 03:00:00'"},
+            {"'-100:00:00.5'", "'01:00:00'"},
+            {"0.1", "16777215"},
+            {"-1e25", "0.5"},
+            {"x'ff'", "x'0027'"},
+            {"0", "2000"},
+            {"1", "300"},
+            {"'1950-01-01'", "'2200-01-01'"},
             {"1.14", "2"}
           };
           StringBuilder row = new StringBuilder();
@@ -70,7 +77,8 @@ class VerifyIT extends Scenario {
         });
     run(0);
     assertThat(verify(0)).contains("t: no difference in 2,048 rows");
-    bypass("set sql_log_bin = 0; delete from t order by e, s, at, tm, f, d, b, y, bits, day, r limit 1");
+    bypass(
+        "set sql_log_bin = 0; delete from t order by e, s, at, tm, f, d, b, y, bits, day, r limit 1");
     assertThat(verify(1))
         .contains("t: 1 differing key in 2,047 rows", "e='z', s='é', at='2019-12-31 19:15:00.25'");
   }

@@ -1,10 +1,5 @@
 package io.millrace.job.console;
 
-import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
-import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
-import org.apache.logging.log4j.core.config.builder.impl.BuiltConfiguration;
-
-
 import java.nio.file.Path;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.Appender;
@@ -17,8 +12,10 @@ import org.apache.logging.log4j.core.appender.rolling.SizeBasedTriggeringPolicy;
 import org.apache.logging.log4j.core.config.Configuration;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.LoggerConfig;
-import org.apache.logging.log4j.core.config.NullConfiguration;
 import org.apache.logging.log4j.core.config.Property;
+import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
+import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
+import org.apache.logging.log4j.core.config.builder.impl.BuiltConfiguration;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 
 /** Keeps the libraries' logs off the terminal. What Millrace logs is written for the user. */
@@ -27,8 +24,10 @@ public final class Logging {
 
   public static void silence() {
     java.util.logging.LogManager.getLogManager().reset();
-    ConfigurationBuilder<BuiltConfiguration> builder = ConfigurationBuilderFactory.newConfigurationBuilder();
-    Configurator.reconfigure(builder.setShutdownHook("disable").add(builder.newRootLogger(Level.OFF)).build(false));
+    ConfigurationBuilder<BuiltConfiguration> builder =
+        ConfigurationBuilderFactory.newConfigurationBuilder();
+    Configurator.reconfigure(
+        builder.setShutdownHook("disable").add(builder.newRootLogger(Level.OFF)).build(false));
   }
 
   /** Sends everything to a file, and Millrace's own messages to the console too. */

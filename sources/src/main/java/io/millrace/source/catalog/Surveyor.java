@@ -52,6 +52,16 @@ final class Surveyor {
     Map<String, String> unsettled = new TreeMap<>();
     existing.forEach(
         (name, live) -> {
+          if (name.contains("`")) {
+            findings.add(
+                Finding.error(
+                    "backtick-in-table-name",
+                    name,
+                    "Table "
+                        + name
+                        + " has a backtick in its name. Vitess then cannot load the keyspace's schema, and streams no table at all.",
+                    "rename the table; excluding it is not enough."));
+          }
           TableSelection selection = named.get(name);
           if (selection == null ? !isWantedUnnamed(live, vschema) : !isReadable(live, true)) {
             return;

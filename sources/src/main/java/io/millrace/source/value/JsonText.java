@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * Rewrites the JSON that Vitess makes from the binlog as MySQL prints it, so that a document is the
  * same from copy and binlog. MySQL orders an object's members by the length of their keys, then by
- * their bytes. Strings and numbers are passed on untouched, which a JSON library would not do.
+ * their bytes. Strings and numbers keep their spelling, which a JSON library would not do.
  */
 final class JsonText {
   private static final Comparator<Member> MYSQL_ORDER =
@@ -28,7 +28,7 @@ final class JsonText {
   }
 
   static byte[] asMySqlPrints(byte[] json) {
-    if (json.length == 0 || (json[0] != '{' && json[0] != '[')) {
+    if (json.length == 0 || json[0] == '"') {
       return json;
     }
     JsonText text = new JsonText(json);
@@ -45,8 +45,21 @@ final class JsonText {
       return writeArray(start);
     }
     int end = endOfValue(start);
-    out.write(in, start, end - start);
+    int point = start + (in[start] == '-' ? 2 : 1);
+    if (end - point == ".0123456789012345e15".length() && in[start] != '"' && endsWithE15(end)) {
+      // MySQL writes a double of 16 whole digits plainly if it has a fraction; Vitess never does.
+      out.write(in, start, point - start);
+      out.write(in, point + 1, 15);
+      out.writeByte('.');
+      out.writeByte(in[point + 16]);
+    } else {
+      out.write(in, start, end - start);
+    }
     return end;
+  }
+
+  private boolean endsWithE15(int end) {
+    return in[end - 3] == 'e' && in[end - 2] == '1' && in[end - 1] == '5';
   }
 
   private int writeArray(int start) {

@@ -60,6 +60,11 @@ public final class VitessErrors {
               "The keyspace has been resharded.",
               START_AFRESH),
           new Permanent(
+              "backtick-in-table-name",
+              List.of("UnescapeID err"),
+              "A table has a backtick in its name, and Vitess streams nothing while there is one.",
+              "rename that table."),
+          new Permanent(
               "row-too-large",
               List.of("message larger than max"),
               "A row change, with its before and after image, exceeds Vitess's message limit.",
