@@ -64,15 +64,15 @@ abstract class Scenario {
     endpoint = vitess.grpc();
     url = clickHouse.url();
     for (String shard : keyspace.shards()) {
-      try (Connection direct = vitess.connect(keyspace.name() + ":" + shard);
-          Statement statement = direct.createStatement()) {
-        statement.execute("set foreign_key_checks = 0");
+      StringBuilder drops = new StringBuilder("set foreign_key_checks = 0");
+      try (Connection direct = vitess.connect(keyspace.name() + ":" + shard)) {
         for (String row : rows(direct, "show full tables")) {
           String[] parts = row.split("\t");
           String kind = parts[1].equals("VIEW") ? "view" : "table";
-          statement.execute("drop " + kind + " `" + parts[0].replace("`", "``") + "`");
+          drops.append("; drop " + kind + " `" + parts[0].replace("`", "``") + "`");
         }
       }
+      vitess.bypass(keyspace.name(), shard, drops.toString());
     }
     connection = vitess.connect(keyspace.name());
     shardBy();
@@ -92,7 +92,7 @@ abstract class Scenario {
     return Awaitility.await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
-        .atMost(Duration.ofMinutes(2));
+        .atMost(Duration.ofSeconds(Long.getLong("millrace.patience", 240)));
   }
 
   /** Takes pairs of a table and its sharding column. */

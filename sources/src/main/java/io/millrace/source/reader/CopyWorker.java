@@ -1,5 +1,8 @@
 package io.millrace.source.reader;
 
+import io.millrace.source.vtgate.VitessErrors;
+
+
 import binlogdata.Binlogdata.RowChange;
 import binlogdata.Binlogdata.ShardGtid;
 import binlogdata.Binlogdata.TableLastPK;
@@ -21,12 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies one table of one shard, on a stream of its own. */
 final class CopyWorker extends Worker {
+  /** How many transactions are replayed in search of the table's CREATE. */
+  private static final long FIRST_REPLAY = 100;
+  private static final long MAX_REPLAY = 100_000_000;
+
   private final TablePlan plan;
   private final SourceTable table;
   private final Origin origin;
   private final GtidSet mustContain;
   private @Nullable String lastKey;
   private long total;
+ private long replayed = FIRST_REPLAY;
 
   CopyWorker(ShardAccess access, TableState state) {
     super(access, "copy");
@@ -57,6 +65,17 @@ final class CopyWorker extends Worker {
     try (VStreamCall call =
         access.vtgate().stream(Requests.copy(access.settings(), access.shard(), table, resume))) {
       deliver(attempt.follow(call));
+    } catch (TransientFailure failure) {
+      if (!failure.finding().rule().equals(VitessErrors.TABLE_NOT_CACHED)) {
+        throw failure;
+      }
+      SchemaReload.provoke(access, replayed);
+      boolean first = replayed == FIRST_REPLAY;
+      replayed = Math.min(replayed * 10, MAX_REPLAY);
+      if (!first) {
+        throw failure;
+      }
+      read();
     }
   }
 

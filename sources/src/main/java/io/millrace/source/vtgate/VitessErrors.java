@@ -23,6 +23,9 @@ public final class VitessErrors {
   /** The rule of failures that a change to a table explains. */
   public static final String SCHEMA_MISMATCH = "schema-mismatch";
 
+  /** The rule of a copy that fails because the tablet's cached schema lacks the table. */
+  public static final String TABLE_NOT_CACHED = "table-not-cached";
+
   private static final int MAX_DETAIL = 400;
 
   private record Permanent(String rule, List<String> signs, String cause, String fix) {}
@@ -77,8 +80,7 @@ public final class VitessErrors {
           "not found in table",
           "cannot use column names in vstream filter",
           "does not have valid string values",
-          "no string value found for ENUM column",
-          "is not present in the database");
+          "no string value found for ENUM column");
 
   private VitessErrors() {}
 
@@ -91,6 +93,9 @@ public final class VitessErrors {
       }
     }
     String answer = "vtgate at " + endpoint + " answered " + detail(status) + ".";
+    if (text.contains("is not present in the database")) {
+      return new TransientFailure(TABLE_NOT_CACHED, answer, "run 'vtctldclient ReloadSchemaKeyspace --include-primary'.");
+    }
     if (SCHEMA_SIGNS.stream().anyMatch(text::contains)) {
       return new TransientFailure(SCHEMA_MISMATCH, answer, START_AFRESH);
     }
@@ -128,7 +133,7 @@ public final class VitessErrors {
     if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
       return "no answer in time";
     }
-    String text = Objects.requireNonNullElse(status.getDescription(), "").replaceAll("\\s+", " ");
+    String text = Objects.requireNonNullElse(status.getDescription(), "").replaceAll("\\s+", " ").replaceFirst(".* desc = ", "");
     int excess = text.length() - MAX_DETAIL;
     return status.getCode() + ": " + (excess > 0 ? "..." + text.substring(excess) : text.strip());
   }
