@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Matches the names that users type, and writes names for them to paste. */
 public final class Names {
   private static final Set<String> YAML_WORDS =
       Set.of("null", "true", "false", "yes", "no", "on", "off", "y", "n");
+
+  /** JSON allows these in a string, but YAML refuses them or takes them for white space. */
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\x7F-\\xA0\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]");
 
   private Names() {}
 
@@ -43,7 +48,12 @@ public final class Names {
     boolean plain =
         text.matches("[\\p{L}_][\\p{L}\\d_]*")
             && !YAML_WORDS.contains(text.toLowerCase(Locale.ROOT));
-    return plain ? text : Json.write(text).replace("${", "$${");
+    if (plain) {
+      return text;
+    }
+    return UNPRINTABLE
+        .matcher(Json.write(text).replace("${", "$${"))
+        .replaceAll(found -> "\\\\u%04X".formatted((int) found.group().charAt(0)));
   }
 
   public static String yaml(Collection<String> texts) {
