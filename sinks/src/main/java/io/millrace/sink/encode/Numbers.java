@@ -66,12 +66,16 @@ final class Numbers {
   }
 
   static Outcome float32(byte[] data, int start, int end, ByteWriter out) {
-    out.writeInt(Float.floatToRawIntBits(Float.parseFloat(text(data, start, end))));
+    float value = Float.parseFloat(text(data, start, end));
+    require(Float.isFinite(value));
+    out.writeInt(Float.floatToRawIntBits(value));
     return Outcome.EXACT;
   }
 
   static Outcome float64(byte[] data, int start, int end, ByteWriter out) {
-    out.writeLong(Double.doubleToRawLongBits(Double.parseDouble(text(data, start, end))));
+    double value = Double.parseDouble(text(data, start, end));
+    require(Double.isFinite(value));
+    out.writeLong(Double.doubleToRawLongBits(value));
     return Outcome.EXACT;
   }
 

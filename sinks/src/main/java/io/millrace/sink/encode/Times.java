@@ -22,6 +22,8 @@ final class Times {
   private static final int MINUTES_LENGTH = ":00:00".length();
   private static final int SECONDS_PER_DAY = 86_400;
   private static final int MICROSECOND_DIGITS = 6;
+  private static final int LAST_HOUR_OF_DAY = 23;
+  private static final int LAST_HOUR_OF_TIME = 838;
 
   private Times() {}
 
@@ -49,7 +51,7 @@ final class Times {
       if (day >= first && end - start > DATE_LENGTH) {
         int clock = start + DATE_LENGTH + 1;
         ticks +=
-            seconds(data, clock, clock + 2) * ticksPerSecond
+            seconds(data, clock, clock + 2, LAST_HOUR_OF_DAY) * ticksPerSecond
                 + fraction(data, clock + CLOCK_LENGTH, end, fractionDigits);
       }
       out.writeLong(ticks);
@@ -63,16 +65,19 @@ final class Times {
     int colon = Numbers.indexOf(data, start, end, ':');
     require(end - colon >= MINUTES_LENGTH);
     long micros =
-        seconds(data, negative ? start + 1 : start, colon) * 1_000_000
+        seconds(data, negative ? start + 1 : start, colon, LAST_HOUR_OF_TIME) * 1_000_000
             + fraction(data, colon + MINUTES_LENGTH, end, MICROSECOND_DIGITS);
     out.writeLong(negative ? -micros : micros);
     return Outcome.EXACT;
   }
 
-  private static long seconds(byte[] data, int hours, int colon) {
-    return digits(data, hours, colon) * 3600
-        + digits(data, colon + 1, colon + 3) * 60
-        + digits(data, colon + 4, colon + 6);
+  private static long seconds(byte[] data, int start, int colon, int lastHour) {
+    long hours = digits(data, start, colon);
+    long minutes = digits(data, colon + 1, colon + 3);
+    long seconds = digits(data, colon + 4, colon + 6);
+    require(data[colon] == ':' && data[colon + 3] == ':');
+    require(hours <= lastHour && minutes < 60 && seconds < 60);
+    return hours * 3600 + minutes * 60 + seconds;
   }
 
   /** Twice the days since 1970, plus one if there is no such date and the nearest was taken. */
@@ -80,7 +85,7 @@ final class Times {
     int year = (int) digits(data, start, start + 4);
     int month = (int) digits(data, start + 5, start + 7);
     int day = (int) digits(data, start + 8, start + 10);
-    require(month <= 12 && day <= 31);
+    require(data[start + 4] == '-' && data[start + 7] == '-' && month <= 12 && day <= 31);
     int realMonth = Math.max(month, 1);
     int realDay = Math.max(1, Math.min(day, Month.of(realMonth).length(Year.isLeap(year))));
     boolean exists = month == realMonth && day == realDay;
