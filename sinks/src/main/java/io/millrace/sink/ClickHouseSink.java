@@ -168,7 +168,7 @@ public final class ClickHouseSink
         throw new IllegalArgumentException(
             "the url must be ClickHouse's HTTP interface, such as http://127.0.0.1:8123");
       }
-      if (uri.getRawAuthority().contains("@") || uri.getRawQuery() != null) {
+      if (url.contains("@") || uri.getRawQuery() != null) {
         throw new IllegalArgumentException(
             "the url must hold no credentials or parameters; use 'username' and 'password'");
       }
