@@ -81,7 +81,7 @@ final class Section {
 
   private InvalidPipeline unknown(Value key, String name) {
     // Without its space, "password:x" is one word, and what follows the colon may be a secret.
-    String shown = key.typed().strip().split("[:=]", 2)[0];
+    String shown = key.typed().strip().split("(?i)[:=]|(?<=password)\\s", 2)[0];
     String message = "unknown key '" + shown + "' in " + keys.place + ".";
     for (Keys other : Keys.values()) {
       if (other != Keys.POSITION && other.names().contains(name)) {

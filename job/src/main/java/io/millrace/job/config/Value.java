@@ -18,6 +18,7 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /**
  * A part of a YAML file that knows its line. Scalars are read as the text that was typed, so a
@@ -57,7 +58,7 @@ record Value(Origin origin, Node node, String name) {
 
   /** Whether nothing follows the key. */
   boolean isBlank() {
-    return node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty();
+    return node instanceof ScalarNode scalar && scalar.isPlain() && typed().isEmpty();
   }
 
   /** The text with its placeholders filled in, and nothing stripped. */
@@ -158,6 +159,11 @@ record Value(Origin origin, Node node, String name) {
   /** What the file says, which unlike {@link #text} can hold no secret from the environment. */
   String typed() {
     if (node instanceof ScalarNode scalar) {
+      // YAML takes "!word" for a tag and "&word" for an anchor, and leaves them out of the value.
+      if (!scalar.getTag().startsWith(Tag.PREFIX)
+          || (scalar.getAnchor() != null && scalar.isPlain() && scalar.getValue().isEmpty())) {
+        throw error(name + " starts with ! or &. Put it in quotes.");
+      }
       return scalar.getValue();
     }
     throw error(name + " must be a single value. Put it in quotes if it starts with [ or {.");

@@ -1,6 +1,7 @@
 package io.millrace.job.config;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -24,6 +26,10 @@ import org.yaml.snakeyaml.nodes.Node;
 /** Reads YAML as editors save it. Errors give the line but never quote it: it may hold a secret. */
 final class YamlFile {
   static final int MAX_BYTES = 1 << 20;
+
+  private static final Pattern QUOTED_OR_SPACING =
+      Pattern.compile(
+          "(?m)(?<=[ \u00A0\\[{,])(?:'[^'\r\n]*+'|\"[^\"\r\n]*+\")|(?<=^|[:,-])([ \u00A0]++)");
 
   private YamlFile() {}
 
@@ -49,6 +55,11 @@ final class YamlFile {
               .formatted(file, mark == null ? 1 : mark.getLine() + 1, explain(e)));
     } catch (YAMLException e) {
       throw new InvalidPipeline(file + ": this is not valid YAML: " + e.getMessage() + ".");
+    } catch (NumberFormatException e) {
+      // The parser lets this through for an escape beyond the range of an int.
+      throw new InvalidPipeline(
+          file
+              + ": this is not valid YAML: an escape names no character. Put values with backslashes in single quotes.");
     }
   }
 
@@ -57,8 +68,12 @@ final class YamlFile {
     if (problem.contains("(TAB)")) {
       return "it has a tab. Indent with spaces";
     }
+    if (problem.contains("cannot start any token")) {
+      return "a line or value starts with @, ` or %. Remove a Markdown fence, or add quotes";
+    }
     // The parser quotes what it stumbled over, so only its opening words are used.
-    String opening = problem.replaceFirst("(?s)(,? but (found|got)|(?<=alias) |[:(]| '[^']).*", "");
+    String opening =
+        problem.replaceFirst("(?s)(,? but (found|got)|(?<=alias|handle) |[:(]| '[^']).*", "");
     Mark context = e.getContextMark();
     return opening.strip()
         + (context == null ? "" : ", in what starts at line " + (context.getLine() + 1))
@@ -82,20 +97,32 @@ final class YamlFile {
   }
 
   private static String decode(byte[] bytes, Path file) {
-    int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
-    Charset charset = mark == 0xFEFF || mark == 0xFFFE ? UTF_16 : UTF_8;
+
     CharBuffer text = CharBuffer.allocate(bytes.length);
-    boolean failed = charset.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
+    boolean failed =
+        charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
     String decoded = text.flip().toString();
     if (failed) {
       throw new InvalidPipeline(
           "%s:%s: this line is not UTF-8. Save the file as UTF-8."
               .formatted(file, (decoded + ".").lines().count()));
     }
-    // Text pasted from a web page is often indented with no-break spaces.
-    return decoded
-        .replaceFirst("^\uFEFF", "")
-        .replaceAll("(?m)(?<=^|\\G|[:-])[ \u00A0]", " ")
-        .replaceAll("(?m)^[ \t]+$|(?<=[^ \t])[ \t]+$", "");
+    // Text pasted from a web page is often laid out with no-break spaces.
+    return QUOTED_OR_SPACING
+        .matcher(decoded.replaceFirst("^\uFEFF", ""))
+        .replaceAll(found -> found.group(1) == null ? "$0" : " ".repeat(found.group(1).length()))
+        .replaceAll("(?m)(?<![ \t\u00A0])[ \t\u00A0]++$", "");
+  }
+
+  /** Without a byte-order mark, UTF-16 shows in the zero byte of its first character. */
+  private static Charset charsetOf(byte[] bytes) {
+    if (bytes.length < 2) {
+      return UTF_8;
+    }
+    int mark = (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
+    if (mark == 0xFEFF || bytes[0] == 0) {
+      return UTF_16BE;
+    }
+    return mark == 0xFFFE || bytes[1] == 0 ? UTF_16LE : UTF_8;
   }
 }
