@@ -5,8 +5,10 @@ import io.millrace.model.Finding.Setting;
 import io.millrace.model.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Writes the settings that findings suggest as YAML, with one entry for each table. */
@@ -32,7 +34,7 @@ public final class SettingsYaml {
   /** The lines within one table's entry. */
   public static List<String> settingsOf(String table, List<Finding> findings) {
     Map<String, String> own = new LinkedHashMap<>();
-    Map<String, List<String>> byColumn = new TreeMap<>();
+    Map<String, Set<String>> byColumn = new TreeMap<>();
     for (Finding finding : findings) {
       for (Setting setting :
           finding.table().equals(table) ? finding.settings() : List.<Setting>of()) {
@@ -40,7 +42,7 @@ public final class SettingsYaml {
           own.merge(setting.key(), setting.yaml(), SettingsYaml::joinLists);
         } else {
           byColumn
-              .computeIfAbsent(setting.column(), column -> new ArrayList<>())
+              .computeIfAbsent(setting.column(), column -> new LinkedHashSet<>())
               .add(setting.key() + ": " + setting.yaml());
         }
       }
