@@ -60,6 +60,7 @@ with_progress() {
 }
 
 # cached NAME LABEL INSTALLER...: prints the cache folder NAME, after calling "INSTALLER... folder" once.
+# "set -e" is off in there, so an installer must chain its steps.
 cached() {
   local dir=$MILLRACE_CACHE/$1 label=$2
   shift 2
