@@ -6,6 +6,7 @@ import io.millrace.job.config.InvalidPipeline;
 import io.millrace.job.console.Console;
 import io.millrace.job.console.Logging;
 import io.millrace.job.init.InitCommand;
+import io.millrace.job.resync.ResyncCommand;
 import io.millrace.job.run.RunCommand;
 import io.millrace.job.run.Signals;
 import io.millrace.job.verify.VerifyCommand;
@@ -30,6 +31,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    Logging.silence();
     Console console =
         new Console(
             new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8));
@@ -38,11 +40,11 @@ public final class Main {
 
   static int execute(
       Console console, Map<String, String> environment, Signals signals, String... arguments) {
-    Logging.silence();
     return new CommandLine(new Main())
         .addSubcommand(new InitCommand(console))
         .addSubcommand(new RunCommand(console, environment, signals))
         .addSubcommand(new VerifyCommand(console, environment))
+        .addSubcommand(new ResyncCommand(console, environment))
         .setOut(console.out())
         .setErr(console.err())
         .setExpandAtFiles(false)

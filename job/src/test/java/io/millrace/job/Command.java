@@ -30,9 +30,13 @@ abstract class Command {
   abstract void abandon() throws Exception;
 
   String expect(int exitCode) throws Exception {
+    return expect(exitCode, "");
+  }
+
+  String expect(int exitCode, String story) throws Exception {
     Scenario.eventually()
         .untilAsserted(() -> assertThat(hasEnded()).as("ended, after:%n%s", output()).isTrue());
-    assertThat(exitCode()).as("exit code, after:%n%s", output()).isEqualTo(exitCode);
+    assertThat(exitCode()).as("exit code, after:%n%s%n%s", output(), story).isEqualTo(exitCode);
     assertThat(output()).doesNotContain("\tat ", "internal-error");
     return output();
   }

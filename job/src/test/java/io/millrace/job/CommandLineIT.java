@@ -72,7 +72,8 @@ class CommandLineIT extends Scenario {
     Process demo = launcher.start();
     String output = new String(demo.getInputStream().readAllBytes(), UTF_8);
     assertThat(demo.waitFor()).as(output).isZero();
-    assertThat(output).contains("copied orders: 20,000 rows", "no difference in 2 tables");
+    assertThat(output)
+        .contains("copied orders: 20,000 rows", "WELCOME", "no difference in 2 tables");
 
     Matcher folder = Pattern.compile("/tmp/millrace-\\d+").matcher(output);
     assertThat(folder.find()).isTrue();

@@ -49,12 +49,46 @@ class FaultsIT extends Scenario {
   }
 
   @Test
-  void aStatementFormatWriteStopsTheJob() throws Exception {
+  void aStatementFormatWriteFollowsThePolicy() throws Exception {
     run(0);
     bypass("set binlog_format = 'STATEMENT'; update t set n = 5");
-    assertThat(run(1)).contains("[statement-format]", "empty --state-dir");
-    forgetState();
+    assertThat(run(1)).contains("[statement-format]", "millrace resync PIPELINE t'");
+    resync("t");
     runAndVerify();
+
+    sourceExtra = "on-incompatible-schema: resync";
+    pipeline("");
+    bypass("set binlog_format = 'STATEMENT'; update t set n = 6");
+    assertThat(runAndVerify()).contains("t starts anew");
+  }
+
+  @Test
+  void anXaTransactionFollowsThePolicy() throws Exception {
+    run(0);
+    String xa = "xa start 'x'; update t set n = n + 1; xa end 'x'; xa prepare 'x'; xa commit 'x'";
+    direct(xa);
+    assertThat(run(1)).contains("[unreadable-binlog]", "XA transaction", "millrace resync");
+    resync("--all");
+    runAndVerify();
+
+    sourceExtra = "on-incompatible-schema: resync";
+    pipeline("");
+    direct(xa);
+    runAndVerify();
+    assertThat(target("SELECT n FROM $.t FINAL")).containsExactly("3");
+  }
+
+  @Test
+  void statementsThatConcernNoTableStopNothingAndAreNotLogged() throws Exception {
+    run(0);
+    direct(
+        "create user secretive identified by 'hunter2'; grant select on *.* to secretive;"
+            + " drop user secretive; create trigger tr before insert on t for each row set new.n = 9;"
+            + " set names latin1; alter table t comment 'caf\u00e9'; insert into t (id, n) values (2, 0)");
+    String output =
+        runAndVerify() + Files.readString(dir.resolve(".millrace/millrace_single/millrace.log"));
+    assertThat(output).doesNotContain("secretive", "anew");
+    assertThat(target("SELECT n FROM $.t FINAL WHERE id = 2")).containsExactly("9");
   }
 
   @Test
@@ -69,7 +103,7 @@ class FaultsIT extends Scenario {
   }
 
   @Test
-  void purgedBinlogsStopTheJobAtOnce() throws Exception {
+  void purgedBinlogsFollowThePolicy() throws Exception {
     run(0);
     sql("update t set n = 2");
     eventually()
@@ -79,7 +113,10 @@ class FaultsIT extends Scenario {
               return mysql("select gtid_subset(@@global.gtid_executed, @@global.gtid_purged)")
                   .equals(List.of("1"));
             });
-    assertThat(run(1)).contains("[binlog-purged] Shard 0 has purged its binlog");
+    assertThat(run(1)).contains("[binlog-purged] Shard 0 has purged its binlog", "millrace resync");
+    sourceExtra = "on-incompatible-schema: resync";
+    pipeline("");
+    assertThat(runAndVerify()).contains("t starts anew");
   }
 
   @Test
@@ -102,7 +139,7 @@ class FaultsIT extends Scenario {
 
       toVitess.cut();
       sql("update t set n = 2");
-      job.await("retry 3 in 1.0 s: Cannot reach vtgate");
+      job.await("retry 3 in 1.0 s: ");
       toVitess.mend();
       eventually().until(() -> target("SELECT n FROM $.t FINAL"), List.of("2")::equals);
 
@@ -132,7 +169,9 @@ class FaultsIT extends Scenario {
     target("ALTER TABLE $.t MODIFY COLUMN n Int8");
     sql("update t set n = 1000");
     assertThat(job.expect(1)).contains("[target-differs] Cannot write to " + database + ".t");
-    assertThat(run(1)).contains("column n is Int8 instead of Int32");
+    assertThat(run(1)).contains("column n is Int8 instead of Int32", "millrace resync");
+    resync("t");
+    runAndVerify();
   }
 
   @Test

@@ -3,8 +3,7 @@ package io.millrace.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.testbed.Keyspace;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Under the hash vindex, 1 to 3 are on shard -80 and 4 is on shard 80-. */
@@ -22,9 +21,7 @@ class ReplicaIT extends Scenario {
             + " ('case', 1, 'c'), ('again', 1, 'first'), ('move', 1, 'm'), ('twin', 1, 'left'),"
             + " ('back', 1, 'b')");
     runAndVerify();
-    Path state = dir.resolve(".millrace");
-    Path before = dir.resolve("before");
-    copy(state, before);
+    var before = saveState();
 
     sql(
         "insert into t (code, tenant, v) values ('twin', 4, 'right'), ('new', 4, null)",
@@ -60,8 +57,7 @@ class ReplicaIT extends Scenario {
     var firstVersions = target(versions);
     long stored = Long.parseLong(target("SELECT count() FROM $.t").get(0));
 
-    forgetState();
-    copy(before, state);
+    before.call();
     assertThat(runAndVerify()).doesNotContain("anew");
     assertThat(Long.parseLong(target("SELECT count() FROM $.t").get(0))).isGreaterThan(stored);
     assertThat(target(versions)).containsAll(firstVersions);
@@ -88,6 +84,22 @@ class ReplicaIT extends Scenario {
     target("DROP TABLE $._millrace");
     assertThat(runAndVerify()).contains("t starts anew");
     assertThat(target("SELECT id, v FROM $.t FINAL")).containsExactly("1|2");
+  }
+
+  @Test
+  void losingTheWholeDatabaseUnderARunningJobCopiesEverythingAgain() throws Exception {
+    sql("create table t (id int primary key)");
+    shardBy("t", "id");
+    fill("t (id)", 4, id -> "" + id);
+    run(0);
+    forgetState();
+    Command job = startJob().await("caught up");
+    clickHouse.query("DROP DATABASE " + database + " SYNC");
+    job.await("t starts anew");
+    eventually()
+        .ignoreExceptions()
+        .until(() -> target("SELECT count() FROM $.t FINAL").equals(List.of("4")));
+    job.stop();
   }
 
   @Test
@@ -239,8 +251,7 @@ class ReplicaIT extends Scenario {
     sql("insert into keyed (id, v) values (1, 0)", "insert into clicks (who) values (1), (1), (4)");
     pipeline("tables:\n  - {name: keyed, mode: log}\n  - {name: clicks, mode: log}");
     run(0);
-    Path before = dir.resolve("before");
-    copy(dir.resolve(".millrace"), before);
+    var before = saveState();
     sql(
         "update keyed set v = 1",
         "delete from keyed",
@@ -248,8 +259,7 @@ class ReplicaIT extends Scenario {
         "insert into clicks (who) values (4), (4)",
         "delete from clicks where who = 1");
     run(0);
-    forgetState();
-    copy(before, dir.resolve(".millrace"));
+    before.call();
     run(0);
 
     assertThat(target("SELECT _op, id, v FROM $.keyed FINAL ORDER BY _shard, _version"))
@@ -264,13 +274,5 @@ class ReplicaIT extends Scenario {
 
     forgetState();
     assertThat(run(0)).contains("[log-gap] The log of keyed began anew");
-  }
-
-  private static void copy(Path from, Path to) throws Exception {
-    try (var files = Files.walk(from)) {
-      for (Path file : files.toList()) {
-        Files.copy(file, to.resolve(from.relativize(file)));
-      }
-    }
   }
 }

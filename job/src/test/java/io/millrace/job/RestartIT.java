@@ -7,9 +7,10 @@ import io.millrace.testbed.Valve;
 import java.sql.Connection;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class RestartIT extends Scenario {
   private static final String PADDING = "repeat('x', 400)";
+  private static final String IS_COPIED = "_version = bitShiftLeft(toUInt128(1), 96) + 1";
   private static final long SEED = Long.getLong("millrace.seed", 1);
   private static final int KILLS = Integer.getInteger("millrace.kills", 8);
 
@@ -24,10 +26,10 @@ class RestartIT extends Scenario {
     super(Keyspace.SHARDED);
   }
 
-  /** Each run may read only so much, so the stops fall inside tables and between them. */
+  /** vtgate's answers come in a trickle, so the stops fall inside tables and between them. */
   @Test
   void aCopyResumesAnywhereAndLosesNoDelete() throws Exception {
-    int rows = 5000;
+    int rows = 14_000;
     String rest = "n int not null, pad text, primary key";
     sql(
         "create table a_empty (n int primary key)",
@@ -59,32 +61,44 @@ class RestartIT extends Scenario {
             "'%s', from_unixtime(1e9 + %s / 8), %s, %s"
                 .formatted("aBéÖz_".charAt(n % 6), n % 50, n, PADDING));
     fill("c_binary (k, n, pad)", rows, n -> "unhex(md5(" + n + ")), " + n + ", " + PADDING);
-    fill("e_enum (e, n, pad)", rows / 2, n -> (1 + n % 3) + ", " + n + ", " + PADDING);
-    fill("f_keyless (n, pad)", rows / 2, n -> n + ", " + PADDING);
+    fill("e_enum (e, n, pad)", rows / 3, n -> (1 + n % 3) + ", " + n + ", " + PADDING);
+    fill("f_keyless (n, pad)", rows / 3, n -> n + ", " + PADDING);
 
-    List<String> outputs = new ArrayList<>();
+    Set<String> stoppedWithin = new TreeSet<>();
     try (Valve valve = new Valve(endpoint)) {
       endpoint = valve.address();
+      sinkExtra = "flush-interval: 20ms";
       pipeline("tables:\n  - {name: f_keyless, mode: log}\n  - '*'");
-      long allowance = 900_000;
-      for (boolean done = false; !done; allowance += 100_000) {
-        valve.allow(allowance);
+      for (int stop = 1; stop <= 8; stop++) {
+        valve.allow(0);
         Command job = startJob();
-        eventually()
-            .until(() -> valve.isHolding() || job.output().contains("caught up") || job.hasEnded());
-        outputs.add(job.stop());
-        done = job.output().contains("caught up");
+        long enough = storedRows() + 4500;
+        while (storedRows() < enough && !job.output().contains("caught up") && !job.hasEnded()) {
+          valve.allow(100_000);
+          Thread.sleep(25);
+        }
+        assertThat(job.stop()).contains("the state is saved").doesNotContain("anew");
         valve.cut();
         valve.mend();
-        for (String table : done ? List.<String>of() : filled) {
-          sql("delete from " + table + " where n % 40 = " + outputs.size());
+        for (String table : filled) {
+          target("SYSTEM STOP MERGES $." + table);
+          long copied =
+              Long.parseLong(
+                  target("SELECT count() FROM $." + table + " WHERE " + IS_COPIED).get(0));
+          if (copied > 0
+              && copied < Long.parseLong(mysql("select count(*) from " + table).get(0))) {
+            stoppedWithin.add(table);
+          }
+          sql("delete from " + table + " where n % 100 = " + stop);
         }
       }
-      assertThat(outputs).hasSizeGreaterThan(4).allMatch(text -> text.contains("state is saved"));
-      assertThat(String.join("", outputs)).doesNotContain("anew");
-      verify(0);
-      // Less than it would take to start the tables over each time.
-      assertThat(valve.passed()).isLessThan(25_000_000);
+      runAndVerify();
+    }
+    assertThat(stoppedWithin).contains("b_composite", "c_binary");
+    for (String resumed : List.of("b_composite", "c_binary")) {
+      assertThat(target("SELECT count() - uniqExact(n) FROM $." + resumed + " WHERE " + IS_COPIED))
+          .as("rows that were copied twice")
+          .containsExactly("0");
     }
     assertThat(target("SELECT count() - uniqExact(n) FROM $.f_keyless FINAL WHERE _op = 'copy'"))
         .containsExactly("0");
@@ -147,6 +161,15 @@ class RestartIT extends Scenario {
         .isEqualTo(mysql("select n from z_events order by n"));
     assertThat(target("SELECT count() - uniqExact(n) FROM $.z_events FINAL WHERE _op = 'insert'"))
         .containsExactly("0");
+  }
+
+  private long storedRows() {
+    return Long.parseLong(
+        target(
+                "SELECT sum(rows) FROM system.parts WHERE active AND database = '"
+                    + database
+                    + "' AND table != '_millrace'")
+            .get(0));
   }
 
   private static String settings(int parallelism) {

@@ -1,7 +1,9 @@
 package io.millrace.job;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.job.console.Logging;
 import io.millrace.testbed.ClickHouseServer;
 import io.millrace.testbed.Keyspace;
 import io.millrace.testbed.TestBed;
@@ -17,7 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -53,9 +57,10 @@ abstract class Scenario {
   @BeforeAll
   static void startServers() throws Exception {
     if (vitess == null) {
+      Logging.silence();
       bed = new TestBed();
       clickHouse = bed.startClickHouse();
-      vitess = bed.startVitess(Keyspace.SHARDED, Keyspace.UNSHARDED);
+      vitess = bed.startVitess(Keyspace.SHARDED, Keyspace.UNSHARDED, Keyspace.HALF_TRACKED);
     }
   }
 
@@ -132,6 +137,57 @@ abstract class Scenario {
   /** Runs statements on the first shard's MySQL. */
   void bypass(String statements) throws Exception {
     vitess.bypass(keyspace.name(), keyspace.shards().get(0), statements);
+  }
+
+  /** Runs statements, sent as Latin-1, on the first shard's MySQL with no Vitess in between. */
+  void direct(String statements) throws Exception {
+    vitess.direct(keyspace.name(), keyspace.shards().get(0), statements.getBytes(ISO_8859_1));
+  }
+
+  void onEachShard(String statements) throws Exception {
+    for (String shard : keyspace.shards()) {
+      vitess.bypass(keyspace.name(), shard, statements);
+    }
+  }
+
+  void resync(String table) throws Exception {
+    start("resync", file().toString(), table).expect(0);
+  }
+
+  /** How many copies of a table have been begun. */
+  int generation(String table) {
+    return Integer.parseInt(
+        target(
+                "SELECT max(JSONExtractInt(value, 'number')) FROM $._millrace WHERE kind = 'claim' AND source_table = '"
+                    + table
+                    + "'")
+            .get(0));
+  }
+
+  List<String> columnsOf(String table) {
+    return target(
+        "SELECT name FROM system.columns WHERE database = '%s' AND table = '%s' AND name NOT IN ('_version', '_is_deleted')"
+            .formatted(database, table));
+  }
+
+  /** Sets the state aside, and returns the way to put it back. */
+  Callable<Void> saveState() throws Exception {
+    Path state = dir.resolve(".millrace");
+    Path saved = dir.resolve("saved-" + UUID.randomUUID());
+    copy(state, saved);
+    return () -> {
+      forgetState();
+      copy(saved, state);
+      return null;
+    };
+  }
+
+  private static void copy(Path from, Path to) throws Exception {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, to.resolve(from.relativize(file)));
+      }
+    }
   }
 
   List<String> mysql(String query) throws SQLException {

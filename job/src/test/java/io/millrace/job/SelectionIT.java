@@ -211,10 +211,4 @@ class SelectionIT extends Scenario {
     assertThat(run(0)).contains("replica-not-copied");
     assertThat(target("SELECT id FROM $.t FINAL ORDER BY id")).containsExactly("2", "4");
   }
-
-  private void onEachShard(String statement) throws Exception {
-    for (String shard : keyspace.shards()) {
-      vitess.bypass(keyspace.name(), shard, statement);
-    }
-  }
 }

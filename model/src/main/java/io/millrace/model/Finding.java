@@ -43,8 +43,10 @@ public record Finding(
     return with(List.of(new Setting(null, key, yaml)));
   }
 
-  public Finding asError() {
-    return new Finding(Severity.ERROR, rule, table, cause, fix, settings);
+  /** The same finding for a table that waits for its fix while the others flow. */
+  public Finding asPause() {
+    return new Finding(
+        Severity.WARNING, rule, table, cause + " The table is paused.", fix, settings);
   }
 
   public boolean isError() {

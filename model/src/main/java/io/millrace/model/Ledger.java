@@ -2,7 +2,6 @@ package io.millrace.model;
 
 import java.io.Serializable;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * What a pipeline records outside its checkpoints, because a restore must not undo it or because
@@ -20,16 +19,25 @@ public interface Ledger extends AutoCloseable {
     CURRENT,
     /** A later one has been claimed. */
     SUPERSEDED,
-    /** Its rows are gone from the target, or somebody asked for a new copy. */
-    RECOPY_WANTED
+    /** Its rows are gone from the target. */
+    LOST,
+    /** The user, or a writer that cannot follow a change in place, has asked for a new copy. */
+    RECOPY_REQUESTED
   }
 
-  /** Takes, for each table, a generation above all that were ever taken, for the caller alone. */
-  Map<String, Generation> claim(Set<String> tables);
+  /**
+   * Takes, for each table, a generation above all that were ever taken, for the caller alone.
+   *
+   * @param held per table, the number that the caller has, or 0; a ledger may have lost it
+   */
+  Map<String, Generation> claim(Map<String, Integer> held);
 
   Map<String, Standing> standings(Map<String, Generation> held);
 
   void report(Progress progress);
+
+  /** Each table's lineage as the last report has it, so that a fresh start knows of renames. */
+  Map<String, Lineage> lineages();
 
   @Override
   void close();

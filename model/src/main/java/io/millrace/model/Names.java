@@ -31,6 +31,19 @@ public final class Names {
     return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
   }
 
+  public static boolean containsIgnoringCase(Collection<String> names, String wanted) {
+    return names.stream().anyMatch(wanted::equalsIgnoreCase);
+  }
+
+  /** Whether a name is most likely a mistyping of one of these. */
+  public static boolean isNearMiss(String typed, Collection<String> names) {
+    LevenshteinDistance edits = new LevenshteinDistance(typed.length() / 5);
+    return names.stream()
+        .anyMatch(
+            name ->
+                edits.apply(typed.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)) >= 0);
+  }
+
   public static Optional<String> nearest(String typed, Collection<String> names) {
     String wanted = typed.toLowerCase(Locale.ROOT);
     return names.stream()

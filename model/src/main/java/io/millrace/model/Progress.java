@@ -3,17 +3,21 @@ package io.millrace.model;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a job has come. Positions are checkpointed, so the sink has written all before them.
  *
  * @param run tells this run of the job from earlier ones
  * @param shardNames every shard; {@code shards} lacks those that have not yet reported
+ * @param firstTables the tables that existed at the first start
  * @param findings the warnings that stand
  */
 public record Progress(
     String run,
     List<String> shardNames,
+    List<String> firstTables,
     Map<String, Table> tables,
     Map<String, Shard> shards,
     List<Finding> findings) {
@@ -28,8 +32,9 @@ public record Progress(
   public record Table(
       Generation generation,
       List<String> shards,
-      List<String> columns,
+      Lineage lineage,
       boolean copy,
+      Status status,
       long estimatedRows) {}
 
   /**
@@ -39,6 +44,7 @@ public record Progress(
    * @param changes rows read from the binlog by this attempt
    * @param retries failures retried by this attempt
    * @param schemaEvents statements seen by this attempt that may have changed the schema
+   * @param unsure whether a look for changes that left no text is still open
    */
   public record Shard(
       GtidSet position,
@@ -46,12 +52,26 @@ public record Progress(
       long changes,
       long retries,
       long schemaEvents,
+      boolean unsure,
       Map<String, TableOnShard> tables)
       implements Serializable {}
 
-  /** One table on one shard. */
-  public record TableOnShard(int generation, Phase phase, long copiedRows)
+  /**
+   * One table on one shard.
+   *
+   * @param lineage null if no DDL has changed it in this generation
+   */
+  public record TableOnShard(
+      int generation, Phase phase, long copiedRows, @Nullable Lineage lineage)
       implements Serializable {}
+
+  /** Whether a table's generation goes on. */
+  public enum Status {
+    ACTIVE,
+    /** It needs a new generation, and waits for something that a finding names. */
+    PAUSED,
+    DROPPED
+  }
 
   /** The steps of a generation on one shard, in order. */
   public enum Phase {
@@ -62,13 +82,20 @@ public record Progress(
     SCANNED,
     STREAMING,
     /** The table is left out until it has a new generation. */
-    STALE
+    STALE,
+    DROPPED
   }
 
-  /** Whether every shard has finished the table's copy, and streams its changes. */
-  public boolean isStreaming(String table) {
-    return onShards(table).stream().filter(part -> part.phase == Phase.STREAMING).count()
+  /** Whether the table is in this phase on every shard. */
+  public boolean isIn(Phase phase, String table) {
+    return onShards(table).stream().filter(part -> part.phase == phase).count()
         == planOf(table).shards.size();
+  }
+
+  public Map<String, Lineage> lineages() {
+    Map<String, Lineage> lineages = new TreeMap<>();
+    tables.forEach((name, table) -> lineages.put(name, table.lineage));
+    return lineages;
   }
 
   public long copiedRows(String table) {
@@ -80,7 +107,7 @@ public record Progress(
         .allMatch(
             wanted -> {
               Shard shard = shards.get(wanted.getKey());
-              return shard != null && shard.position.contains(wanted.getValue());
+              return shard != null && !shard.unsure && shard.position.contains(wanted.getValue());
             });
   }
 

@@ -7,8 +7,13 @@ package io.millrace.model;
 public sealed interface StreamEvent permits StreamEvent.Layout, Rows, StreamEvent.Copied {
   Origin origin();
 
-  /** The shard's next rows have this layout and generation. */
-  record Layout(Origin origin) implements StreamEvent {}
+  /**
+   * The shard's next rows have this layout and generation.
+   *
+   * @param range the keys that the shard speaks for
+   * @param copies whether the generation copies the existing rows
+   */
+  record Layout(Origin origin, KeyRange range, boolean copies) implements StreamEvent {}
 
   /**
    * Every row in a key range has been sent in this generation.

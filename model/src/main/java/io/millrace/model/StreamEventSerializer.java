@@ -32,12 +32,18 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
       writeBytes(rows.data(), out);
     } else if (event instanceof Copied copied) {
       out.writeByte(COPIED);
-      out.writeUTF(copied.range().start());
-      out.writeUTF(copied.range().end());
+      writeRange(copied.range(), out);
       out.writeLong(copied.rows());
-    } else {
+    } else if (event instanceof Layout layout) {
       out.writeByte(LAYOUT);
+      writeRange(layout.range(), out);
+      out.writeBoolean(layout.copies());
     }
+  }
+
+  private static void writeRange(KeyRange range, DataOutputView out) throws IOException {
+    out.writeUTF(range.start());
+    out.writeUTF(range.end());
   }
 
   @Override
@@ -46,7 +52,7 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
         new Origin(layouts().decode(readBytes(in)), in.readUTF(), in.readInt(), in.readInt());
     byte tag = in.readByte();
     return switch (tag) {
-      case LAYOUT -> new Layout(origin);
+      case LAYOUT -> new Layout(origin, new KeyRange(in.readUTF(), in.readUTF()), in.readBoolean());
       case ROWS -> new Rows(origin, in.readInt(), readBytes(in));
       case COPIED -> new Copied(origin, new KeyRange(in.readUTF(), in.readUTF()), in.readLong());
       default -> throw new IOException("unknown kind of stream event: " + tag);

@@ -9,7 +9,8 @@ import java.util.Optional;
  *
  * @param key the columns that identify a row across all shards; empty if the table has none
  */
-public record TableLayout(String keyspace, String table, List<Column> columns, List<String> key)
+public record TableLayout(
+    String keyspace, String table, List<Column> columns, List<String> key, LayoutHistory history)
     implements Serializable {
 
   public TableLayout {
@@ -19,6 +20,15 @@ public record TableLayout(String keyspace, String table, List<Column> columns, L
     if (!names.containsAll(key)) {
       throw new IllegalArgumentException("the key " + key + " of " + table + " is not in " + names);
     }
+  }
+
+  public TableLayout(String keyspace, String table, List<Column> columns, List<String> key) {
+    this(keyspace, table, columns, key, LayoutHistory.NONE);
+  }
+
+  /** A table that no longer exists has a layout without columns. */
+  public boolean isDropped() {
+    return columns.isEmpty();
   }
 
   public List<String> columnNames() {

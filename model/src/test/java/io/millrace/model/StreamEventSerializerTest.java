@@ -17,8 +17,8 @@ class StreamEventSerializerTest {
   void eventsSurviveACopyInOrderAndShareTheirLayout() throws IOException {
     List<StreamEvent> events =
         List.of(
-            new StreamEvent.Layout(Fixtures.origin("orders")),
-            new StreamEvent.Layout(Fixtures.origin("artículos")),
+            new StreamEvent.Layout(Fixtures.origin("orders"), KeyRange.ofShard("40-80"), true),
+            new StreamEvent.Layout(Fixtures.origin("artículos"), KeyRange.ofShard("40-80"), true),
             new StreamEvent.Copied(Fixtures.origin("orders"), KeyRange.ofShard("40-80"), 1L << 40));
     DataOutputSerializer out = new DataOutputSerializer(16);
     for (StreamEvent event : events) {
@@ -37,8 +37,10 @@ class StreamEventSerializerTest {
 
   @Test
   void refusesAnUnknownKindOfEvent() throws IOException {
-    byte[] bytes = bytesOf(new StreamEvent.Layout(Fixtures.origin("orders")));
-    bytes[bytes.length - 1] = 99;
+    byte[] bytes =
+        bytesOf(new StreamEvent.Layout(Fixtures.origin("orders"), KeyRange.ofShard("40-80"), true));
+    // After the kind come two bounds of three bytes each, and a flag.
+    bytes[bytes.length - 8] = 99;
     assertThatThrownBy(() -> serializer.deserialize(new DataInputDeserializer(bytes)))
         .isInstanceOf(IOException.class)
         .hasMessageContaining("99");

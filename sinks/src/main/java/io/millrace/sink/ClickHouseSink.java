@@ -94,6 +94,8 @@ public final class ClickHouseSink
     private String username = "default";
     private Secret password = new Secret("");
     private InvalidDates invalidDates = InvalidDates.FAIL;
+    private OnDrop onDropColumn = OnDrop.KEEP;
+    private OnDrop onDropTable = OnDrop.KEEP;
     private Duration flushInterval = Duration.ofMillis(500);
     private Duration retryTimeout = Retry.DEFAULT_PATIENCE;
 
@@ -115,6 +117,16 @@ public final class ClickHouseSink
 
     public Builder invalidDates(InvalidDates invalidDates) {
       this.invalidDates = invalidDates;
+      return this;
+    }
+
+    public Builder onDropColumn(OnDrop onDropColumn) {
+      this.onDropColumn = onDropColumn;
+      return this;
+    }
+
+    public Builder onDropTable(OnDrop onDropTable) {
+      this.onDropTable = onDropTable;
       return this;
     }
 
@@ -150,6 +162,8 @@ public final class ClickHouseSink
               username,
               password,
               invalidDates,
+              onDropColumn,
+              onDropTable,
               flushInterval,
               retryTimeout,
               targets));

@@ -2,6 +2,7 @@ package io.millrace.sink;
 
 import io.millrace.model.Mode;
 import io.millrace.model.Names;
+import io.millrace.model.TableLayout;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
@@ -15,6 +16,8 @@ public record SinkSettings(
     String username,
     Secret password,
     InvalidDates invalidDates,
+    OnDrop onDropColumn,
+    OnDrop onDropTable,
     Duration flushInterval,
     Duration retryTimeout,
     Map<String, TargetSettings> targets)
@@ -28,6 +31,19 @@ public record SinkSettings(
     return Names.match(table, targets.keySet())
         .map(targets::get)
         .orElseGet(() -> TargetSettings.of(table, Mode.REPLICA));
+  }
+
+  /** The settings under the table's name, or else under an earlier one. */
+  public TargetSettings forLayout(TableLayout layout) {
+    TargetSettings settings = forTable(layout.table());
+    if (Names.match(layout.table(), targets.keySet()).isEmpty()) {
+      for (String former : layout.history().formerTables()) {
+        if (Names.match(former, targets.keySet()).isPresent()) {
+          settings = forTable(former).inheritedBy(layout.table());
+        }
+      }
+    }
+    return settings;
   }
 
   public String targetOf(String table) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param ttl an expression for the moment at which a row expires
  * @param commitTimeColumn the name of a column for each row's commit time
  * @param finalView the name of a view that applies FINAL
+ * @param onDropColumn null for the sink's own policy
+ * @param onDropTable null for the sink's own policy
  */
 public record TargetSettings(
     String table,
@@ -25,7 +27,9 @@ public record TargetSettings(
     @Nullable String ttl,
     @Nullable String commitTimeColumn,
     @Nullable String finalView,
-    Map<String, ColumnSettings> columns)
+    Map<String, ColumnSettings> columns,
+    @Nullable OnDrop onDropColumn,
+    @Nullable OnDrop onDropTable)
     implements Serializable {
 
   public TargetSettings {
@@ -34,6 +38,23 @@ public record TargetSettings(
   }
 
   public static TargetSettings of(String table, Mode mode) {
-    return new TargetSettings(table, mode, null, List.of(), null, null, null, null, Map.of());
+    return new TargetSettings(
+        table, mode, null, List.of(), null, null, null, null, Map.of(), null, null);
+  }
+
+  /** The settings of a renamed table, whose target and view cannot have the old one's names. */
+  TargetSettings inheritedBy(String renamed) {
+    return new TargetSettings(
+        renamed,
+        mode,
+        null,
+        orderBy,
+        partitionBy,
+        ttl,
+        commitTimeColumn,
+        finalView == null ? null : renamed + "_final",
+        columns,
+        onDropColumn,
+        onDropTable);
   }
 }

@@ -33,7 +33,7 @@ public final class Fixtures {
 
   public static TargetDesign design(TableLayout layout, Mode mode, List<String> orderBy) {
     TargetSettings target =
-        new TargetSettings("t", mode, null, orderBy, null, null, null, null, Map.of());
+        new TargetSettings("t", mode, null, orderBy, null, null, null, null, Map.of(), null, null);
     return TargetDesign.of(
         layout,
         ClickHouseSink.builder("shop", "http://clickhouse.invalid", "db")

@@ -1,14 +1,17 @@
 package io.millrace.source;
 
+import io.millrace.model.Names;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * What a {@link VitessSource} reads. {@link VitessSource.Builder} explains the parts.
  *
  * @param otherTables whether tables that {@code tables} does not name are read too
+ * @param includeNewTables whether tables created after the first start are read too
  */
 public record SourceSettings(
     String endpoint,
@@ -18,6 +21,9 @@ public record SourceSettings(
     List<TableSelection> tables,
     boolean otherTables,
     List<Pattern> excludedTables,
+    boolean propagateNewColumns,
+    boolean includeNewTables,
+    OnIncompatible onIncompatible,
     Duration retryTimeout)
     implements Serializable {
 
@@ -28,5 +34,23 @@ public record SourceSettings(
 
   public boolean excludes(String table) {
     return excludedTables.stream().anyMatch(pattern -> pattern.matcher(table).matches());
+  }
+
+  /**
+   * The selection under the table's name, or else under an earlier one, with the source's policies.
+   */
+  public TableSelection selectionOf(String table, List<String> formerNames) {
+    return entryOf(table, formerNames)
+        .orElse(TableSelection.of(table))
+        .under(propagateNewColumns, onIncompatible);
+  }
+
+  public Optional<TableSelection> entryOf(String table, List<String> formerNames) {
+    List<String> typed = tables.stream().map(TableSelection::name).toList();
+    Optional<String> found = Names.match(table, typed);
+    for (int index = formerNames.size() - 1; index >= 0 && found.isEmpty(); index--) {
+      found = Names.match(formerNames.get(index), typed);
+    }
+    return found.map(name -> tables.get(typed.indexOf(name)));
   }
 }

@@ -4,6 +4,7 @@ import io.millrace.model.Mode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to read of one table.
@@ -11,6 +12,9 @@ import java.util.Map;
  * @param columns empty for all
  * @param key empty for the table's own
  * @param labels per ENUM or SET column, the true labels, where MySQL shows some as "?"
+ * @param includeNewColumns whether later columns are read too, if the source propagates them
+ * @param onIncompatible null for the source's own policy
+ * @param keepDroppedPartitions whether the rows of dropped and truncated partitions stay
  */
 public record TableSelection(
     String name,
@@ -18,7 +22,10 @@ public record TableSelection(
     List<String> columns,
     List<String> excludedColumns,
     List<String> key,
-    Map<String, List<String>> labels)
+    Map<String, List<String>> labels,
+    boolean includeNewColumns,
+    @Nullable OnIncompatible onIncompatible,
+    boolean keepDroppedPartitions)
     implements Serializable {
 
   public TableSelection {
@@ -30,6 +37,20 @@ public record TableSelection(
 
   /** Every column, for a replica. */
   public static TableSelection of(String name) {
-    return new TableSelection(name, Mode.REPLICA, List.of(), List.of(), List.of(), Map.of());
+    return new TableSelection(
+        name, Mode.REPLICA, List.of(), List.of(), List.of(), Map.of(), true, null, false);
+  }
+
+  TableSelection under(boolean propagateNewColumns, OnIncompatible sourcePolicy) {
+    return new TableSelection(
+        name,
+        mode,
+        columns,
+        excludedColumns,
+        key,
+        labels,
+        includeNewColumns && propagateNewColumns,
+        onIncompatible == null ? sourcePolicy : onIncompatible,
+        keepDroppedPartitions);
   }
 }

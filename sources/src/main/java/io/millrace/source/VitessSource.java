@@ -106,6 +106,9 @@ public final class VitessSource
     private TabletType tabletType = TabletType.REPLICA;
     private Start start = new Start.Copy();
     private boolean otherTables;
+    private boolean propagateNewColumns;
+    private boolean includeNewTables;
+    private OnIncompatible onIncompatible = OnIncompatible.FAIL;
     private Duration retryTimeout = Retry.DEFAULT_PATIENCE;
     private Ledger.@Nullable Factory ledger;
     private TargetReview review = layouts -> List.of();
@@ -139,6 +142,23 @@ public final class VitessSource
     /** Leaves out the unnamed tables whose whole name matches. */
     public Builder excludeTables(Pattern pattern) {
       excludedTables.add(pattern);
+      return this;
+    }
+
+    /** Whether columns added later are read, in the tables that include them. */
+    public Builder propagateNewColumns(boolean propagateNewColumns) {
+      this.propagateNewColumns = propagateNewColumns;
+      return this;
+    }
+
+    /** Whether tables created after the first start are read. */
+    public Builder includeNewTables(boolean includeNewTables) {
+      this.includeNewTables = includeNewTables;
+      return this;
+    }
+
+    public Builder onIncompatible(OnIncompatible onIncompatible) {
+      this.onIncompatible = onIncompatible;
       return this;
     }
 
@@ -180,6 +200,9 @@ public final class VitessSource
               tables,
               otherTables || tables.isEmpty(),
               excludedTables,
+              propagateNewColumns,
+              includeNewTables,
+              onIncompatible,
               retryTimeout),
           new Planner.Surroundings(UUID.randomUUID().toString(), ledger, review));
     }

@@ -3,8 +3,10 @@ package io.millrace.source;
 import io.millrace.model.Column;
 import io.millrace.model.ColumnType;
 import io.millrace.model.GtidSet;
+import io.millrace.model.Lineage;
 import io.millrace.model.Mode;
 import io.millrace.model.Origin;
+import io.millrace.source.catalog.ColumnChoice;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.catalog.TableDefinition;
 import io.millrace.source.split.ShardSplit;
@@ -30,13 +32,38 @@ public final class Fixtures {
   public static SourceTable table(String name) {
     List<Column> columns = List.of(column("id", "bigint", false), column("note", "text", true));
     TableDefinition definition = definition(name, columns, List.of("id"), false);
+    return table(definition, TableSelection.of(name));
+  }
+
+  public static SourceTable table(TableDefinition definition, TableSelection selection) {
+    List<Lineage.Trait> traits =
+        definition.columnNames().stream()
+            .map(name -> new Lineage.Trait(name, List.of(), Lineage.Age.ORIGINAL, false))
+            .toList();
+    Lineage lineage =
+        ColumnChoice.apply(
+            new Lineage(0, traits, List.of(), List.of(), null), selection, definition.uniqueKey());
     return new SourceTable(
-        definition, Mode.REPLICA, definition.columnNames(), List.of("id"), false, Map.of());
+        definition,
+        selection,
+        definition.uniqueKey(),
+        false,
+        Map.of(),
+        lineage,
+        Map.of(),
+        List.of());
+  }
+
+  public static TableSelection selection(
+      List<String> columns, List<String> excluded, boolean adopts) {
+    return new TableSelection(
+        "t", Mode.REPLICA, columns, excluded, List.of(), Map.of(), adopts, null, false);
   }
 
   public static TableDefinition definition(
       String name, List<Column> columns, List<String> key, boolean prefixKey) {
-    return new TableDefinition(name, "InnoDB", columns, key, prefixKey);
+    return new TableDefinition(
+        name, "InnoDB", "utf8mb4", columns, key.isEmpty() ? "" : "PRIMARY", key, prefixKey, false);
   }
 
   public static Origin origin(String table) {
@@ -44,6 +71,6 @@ public final class Fixtures {
   }
 
   public static ShardSplit split(String shard) {
-    return new ShardSplit("shop", shard, 1, position(1), Map.of());
+    return new ShardSplit("shop", shard, 1, position(1), Map.of(), Map.of());
   }
 }

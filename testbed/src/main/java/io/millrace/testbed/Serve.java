@@ -9,7 +9,7 @@ public final class Serve {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     TestBed bed = new TestBed();
     ClickHouseServer clickHouse = bed.startClickHouse();
-    Vitess vitess = bed.startVitess(Keyspace.SHARDED, Keyspace.UNSHARDED);
+    Vitess vitess = bed.startVitess(Keyspace.SHARDED, Keyspace.UNSHARDED, Keyspace.HALF_TRACKED);
     System.out.println("export MILLRACE_TEST_CLICKHOUSE=" + clickHouse.url());
     System.out.println("export MILLRACE_TEST_VTGATE=" + vitess.grpc());
     System.out.println("export MILLRACE_TEST_VTGATE_MYSQL=" + vitess.mysql());

@@ -3,6 +3,7 @@ package io.millrace.testbed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -10,6 +11,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A running Vitess cluster.
@@ -71,9 +74,44 @@ public record Vitess(String grpc, String mysql, String vtctld, String vtctldclie
   /** Runs statements in one session on a shard's MySQL, past every check of vtgate. */
   public void bypass(String keyspace, String shard, String statements)
       throws IOException, InterruptedException {
-    String primary =
-        control("GetTablets", "--keyspace=" + keyspace, "--shard=" + shard, "--tablet-type=primary")
-            .split(" ")[0];
-    control("ExecuteMultiFetchAsDBA", primary, statements);
+    control("ExecuteMultiFetchAsDBA", primaryOf(keyspace, shard), statements);
+  }
+
+  /** Sends these very bytes to a shard's MySQL, for what Vitess cannot parse or carry. */
+  public void direct(String keyspace, String shard, byte[] statements)
+      throws IOException, InterruptedException {
+    Matcher paths =
+        Pattern.compile("@@(.*)@@(.*)@@")
+            .matcher(
+                control(
+                    "ExecuteFetchAsDBA",
+                    primaryOf(keyspace, shard),
+                    "select concat('@@', @@basedir, '@@', @@socket, '@@') as p"));
+    if (!paths.find()) {
+      throw new IOException("MySQL did not name its socket");
+    }
+    Process client =
+        new ProcessBuilder(
+                paths.group(1) + "/bin/mysql",
+                "--no-defaults",
+                "--socket=" + paths.group(2),
+                "--user=vt_dba",
+                "--comments",
+                "vt_" + keyspace)
+            .redirectErrorStream(true)
+            .start();
+    try (OutputStream in = client.getOutputStream()) {
+      in.write(statements);
+    }
+    String output = new String(client.getInputStream().readAllBytes(), UTF_8);
+    if (client.waitFor() != 0) {
+      throw new IOException("mysql failed: " + output);
+    }
+  }
+
+  private String primaryOf(String keyspace, String shard) throws IOException, InterruptedException {
+    return control(
+            "GetTablets", "--keyspace=" + keyspace, "--shard=" + shard, "--tablet-type=primary")
+        .split(" ")[0];
   }
 }

@@ -91,7 +91,7 @@ final class VitessCluster {
             "--cell=z --cells-to-watch=z --tablet-types-to-wait=PRIMARY"
                 + " --tablet-refresh-interval=1s --service-map=grpc-vtgateservice"
                 + " --mysql-server-bind-address=127.0.0.1 --mysql-auth-server-impl=none"
-                + " --vschema-ddl-authorized-users=% --mysql-server-port="
+                + " --schema-change-signal=false --mysql-server-port="
                 + mysqlPort);
     for (Tablet tablet : tablets) {
       Sandbox.await(vtgate, () -> serves(vitess, tablet));
@@ -143,6 +143,8 @@ final class VitessCluster {
                   + " --service-map=grpc-queryservice,grpc-tabletmanager,grpc-updatestream"
                   + (" --tablet-path=z-" + tablet.uid())
                   + (" --init-keyspace=" + tablet.keyspace().name())
+                  + (" --track-schema-versions="
+                      + tablet.keyspace().tracked().contains(tablet.shard()))
                   + (" --init-shard=" + tablet.shard())));
     }
     for (int index = 0; index < tablets.size(); index++) {

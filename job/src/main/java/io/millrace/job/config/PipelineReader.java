@@ -3,7 +3,9 @@ package io.millrace.job.config;
 import io.millrace.job.config.Section.Keys;
 import io.millrace.sink.ClickHouseSink;
 import io.millrace.sink.InvalidDates;
+import io.millrace.sink.OnDrop;
 import io.millrace.sink.Secret;
+import io.millrace.source.OnIncompatible;
 import io.millrace.source.TabletType;
 import io.millrace.source.VitessSource;
 import java.time.Duration;
@@ -32,6 +34,11 @@ final class PipelineReader {
     VitessSource.Builder source = VitessSource.builder(from.get("endpoint").text(), keyspace);
     from.find("tablet-type").ifPresent(type -> source.tabletType(type.choice(TabletType.class)));
     from.find("start").ifPresent(start -> source.start(StartReader.read(start, keyspace)));
+    from.find("propagate-new-columns").map(Value::bool).ifPresent(source::propagateNewColumns);
+    from.find("include-new-tables").map(Value::bool).ifPresent(source::includeNewTables);
+    from.find("on-incompatible-schema")
+        .map(policy -> policy.choice(OnIncompatible.class))
+        .ifPresent(source::onIncompatible);
     ClickHouseSink.Builder sink = sinkOf(to, file.find("name"), keyspace);
     job.flatMap(section -> section.find("retry-timeout"))
         .map(Value::duration)
@@ -71,6 +78,8 @@ final class PipelineReader {
     to.find("username").map(Value::text).ifPresent(sink::username);
     to.find("password").map(Value::exactText).map(Secret::new).ifPresent(sink::password);
     to.find("on-invalid-date").map(v -> v.choice(InvalidDates.class)).ifPresent(sink::invalidDates);
+    to.find("on-drop-column").map(v -> v.choice(OnDrop.class)).ifPresent(sink::onDropColumn);
+    to.find("on-drop-table").map(v -> v.choice(OnDrop.class)).ifPresent(sink::onDropTable);
     to.find("flush-interval").map(Value::duration).ifPresent(sink::flushInterval);
     return sink;
   }

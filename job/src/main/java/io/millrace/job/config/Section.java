@@ -16,13 +16,18 @@ final class Section {
   /** The keys that may stand in one place. */
   enum Keys {
     FILE("the top level", "version name source tables exclude-tables sink job"),
-    SOURCE("source", "endpoint keyspace tablet-type start"),
+    SOURCE(
+        "source",
+        "endpoint keyspace tablet-type start propagate-new-columns include-new-tables on-incompatible-schema"),
     TABLE(
         "a table",
         "name mode target columns exclude-columns key order-by partition-by ttl"
-            + " commit-time-column final-view column-settings"),
+            + " commit-time-column final-view column-settings include-new-columns"
+            + " on-incompatible-schema on-drop-column on-drop-table keep-dropped-partitions"),
     COLUMN("a column of column-settings", "on-invalid-date type labels"),
-    SINK("sink", "url database username password on-invalid-date flush-interval"),
+    SINK(
+        "sink",
+        "url database username password on-invalid-date on-drop-column on-drop-table flush-interval"),
     JOB("job", "checkpoint-interval retry-timeout parallelism"),
     POSITION("a position", "keyspace shard gtid table-p-ks");
 

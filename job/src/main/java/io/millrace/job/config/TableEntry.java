@@ -4,8 +4,10 @@ import io.millrace.job.config.Section.Keys;
 import io.millrace.model.Mode;
 import io.millrace.sink.ColumnSettings;
 import io.millrace.sink.InvalidDates;
+import io.millrace.sink.OnDrop;
 import io.millrace.sink.TargetSettings;
 import io.millrace.sink.target.TargetDesign;
+import io.millrace.source.OnIncompatible;
 import io.millrace.source.TableSelection;
 import java.util.HashMap;
 import java.util.List;
@@ -47,10 +49,19 @@ record TableEntry(TableSelection selection, TargetSettings target) {
         new TableSelection(
             name,
             mode,
-            table.findNotEmpty("columns").map(Value::texts).orElse(List.of()),
-            texts(table, "exclude-columns"),
-            texts(table, "key"),
-            labels),
+            names(table.findNotEmpty("columns")),
+            names(table.find("exclude-columns")),
+            names(table.find("key")),
+            labels,
+            table
+                .find("include-new-columns")
+                .map(Value::bool)
+                .orElse(table.find("columns").isEmpty()),
+            table
+                .find("on-incompatible-schema")
+                .map(v -> v.choice(OnIncompatible.class))
+                .orElse(null),
+            table.find("keep-dropped-partitions").map(Value::bool).orElse(false)),
         new TargetSettings(
             name,
             mode,
@@ -60,13 +71,22 @@ record TableEntry(TableSelection selection, TargetSettings target) {
             table.find("ttl").map(Value::text).orElse(null),
             nameOrSwitch(table.find("commit-time-column"), TargetDesign.COMMIT_TIME),
             nameOrSwitch(table.find("final-view"), target.orElse(name) + "_final"),
-            columns));
+            columns,
+            table.find("on-drop-column").map(v -> v.choice(OnDrop.class)).orElse(null),
+            table.find("on-drop-table").map(v -> v.choice(OnDrop.class)).orElse(null)));
   }
 
   private static ColumnSettings columnSettings(Section settings) {
     return new ColumnSettings(
         settings.find("on-invalid-date").map(v -> v.choice(InvalidDates.class)).orElse(null),
         settings.find("type").map(v -> v.choice(ColumnSettings.Type.class)).orElse(null));
+  }
+
+  /** Without its brackets, "a, b" is one text to YAML, and two names to the user. */
+  private static List<String> names(Optional<Value> value) {
+    return value
+        .map(list -> list.isScalar() ? List.of(list.text().split(" *, *")) : list.texts())
+        .orElse(List.of());
   }
 
   private static List<String> texts(Section table, String key) {

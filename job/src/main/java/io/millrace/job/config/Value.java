@@ -28,6 +28,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 record Value(Origin origin, Node node, String name) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)}");
+  private static final Pattern UNCLOSED = Pattern.compile("(?i)(?<!\\$)\\$\\{env:[^}]*$");
   private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,9}) *(ms|s|m|min|h)");
 
   /** The file, and the environment that its placeholders read. */
@@ -63,6 +64,9 @@ record Value(Origin origin, Node node, String name) {
 
   /** The text with its placeholders filled in, and nothing stripped. */
   String exactText() {
+    if (UNCLOSED.matcher(typed()).find()) {
+      throw error(name + " has a ${env: with no closing }. Close it, or write $${ for a plain ${.");
+    }
     return PLACEHOLDER.matcher(typed()).replaceAll(found -> Matcher.quoteReplacement(fill(found)));
   }
 
@@ -110,14 +114,14 @@ record Value(Origin origin, Node node, String name) {
     return switch (text().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;
-      default -> throw error(name + " must be true or false, not '" + typed() + "'.");
+      default -> throw error(name + " must be true or false, not '" + shown() + "'.");
     };
   }
 
   int number(int least, int most) {
     int number = text().matches("\\d{1,9}") ? Integer.parseInt(text()) : -1;
     if (number < least || number > most) {
-      throw error("%s must be from %s to %s, not '%s'.".formatted(name, least, most, typed()));
+      throw error("%s must be from %s to %s, not '%s'.".formatted(name, least, most, shown()));
     }
     return number;
   }
@@ -125,7 +129,7 @@ record Value(Origin origin, Node node, String name) {
   Duration duration() {
     Matcher parts = DURATION.matcher(text());
     if (!parts.matches()) {
-      throw error(name + " must be a time such as 500ms, 5s or 10m, not '" + typed() + "'.");
+      throw error(name + " must be a time such as 500ms, 5s or 10m, not '" + shown() + "'.");
     }
     ChronoUnit unit =
         switch (parts.group(2).toLowerCase(Locale.ROOT)) {
@@ -151,7 +155,7 @@ record Value(Origin origin, Node node, String name) {
       throw error(
           "%s must be one of %s, not '%s'.%s"
               .formatted(
-                  name, String.join(", ", choices), typed(), Names.suggestion(typed(), choices)));
+                  name, String.join(", ", choices), shown(), Names.suggestion(typed(), choices)));
     }
     return type.getEnumConstants()[index];
   }
@@ -182,5 +186,12 @@ record Value(Origin origin, Node node, String name) {
       throw error(name + " needs the environment variable " + variable + ", which is not set.");
     }
     return Objects.requireNonNull(origin.environment.get(variable));
+  }
+
+  /** A line that is indented too far joins the value above it, and may hold a password. */
+  private String shown() {
+    return node.getStartMark().getLine() == node.getEndMark().getLine()
+        ? typed()
+        : typed().split("\\s")[0] + " ...";
   }
 }

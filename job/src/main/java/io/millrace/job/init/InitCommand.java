@@ -13,6 +13,7 @@ import io.millrace.sink.target.Targets;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.TabletType;
 import io.millrace.source.VitessSource;
+import io.millrace.source.catalog.Memory;
 import io.millrace.source.catalog.Shards;
 import io.millrace.source.catalog.Survey;
 import io.millrace.source.vtgate.Vtgate;
@@ -78,7 +79,7 @@ public final class InitCommand implements Callable<Integer> {
       throw new InvalidPipeline("init: " + e.getMessage() + ".");
     }
     try (Vtgate vtgate = new Vtgate(source)) {
-      Survey survey = Survey.of(vtgate, source);
+      Survey survey = Survey.of(vtgate, source, Memory.NONE);
       List<Finding> findings = new ArrayList<>(survey.findings());
       findings.addAll(Targets.reviewDesigns(survey.layouts(), sink));
       write(new PipelineTemplate(endpoint, tabletType(vtgate), sink, survey, findings).render());

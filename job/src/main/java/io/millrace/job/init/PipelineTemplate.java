@@ -29,6 +29,9 @@ record PipelineTemplate(
         endpoint: %s  # vtgate's gRPC port
         keyspace: %s
         tablet-type: %s  # primary, replica or rdonly
+        propagate-new-columns: false  # whether columns that are added later are read
+        include-new-tables: false  # the same for tables
+        on-incompatible-schema: fail  # or resync, which copies a table again instead of stopping
         # start: current  # skips the copy of existing rows
 
       sink:

@@ -28,7 +28,7 @@ final class ProgressLines {
   /**
    * @param at when the report was made, in milliseconds since 1970
    */
-  List<String> next(Progress progress, Set<String> settled, long at) {
+  List<String> next(Progress progress, Set<String> pending, long at) {
     List<String> lines = new ArrayList<>();
     boolean due = at - lastLineAt >= COPY_EVERY.toMillis();
     new TreeMap<>(progress.tables())
@@ -36,11 +36,13 @@ final class ProgressLines {
             (table, plan) -> {
               long rows = progress.copiedRows(table);
               Integer generation = plan.generation().number();
-              if (!settled.contains(table)) {
+              if (pending.contains(table)) {
                 if (due && rows > 0) {
                   lines.add("copying " + table + ": " + count(rows, "row") + share(rows, plan));
                 }
-              } else if (!generation.equals(announced.put(table, generation)) && plan.copy()) {
+              } else if (plan.status() == Progress.Status.ACTIVE
+                  && !generation.equals(announced.put(table, generation))
+                  && plan.copy()) {
                 lines.add(
                     "copied %s: %s (%s of %s)"
                         .formatted(

@@ -119,6 +119,7 @@ public final class RunCommand implements Callable<Integer> {
       } catch (CompletionException e) {
         return Optional.of(PipelineStop.of(e.getCause() == null ? e : e.getCause()));
       }
+      watcher.stop();
       return job.end().isDone() ? job.end().join().or(RunCommand::cancelled) : stop(job);
     }
   }

@@ -79,12 +79,12 @@ final class Watcher implements AutoCloseable {
         return;
       }
       Progress progress = report.get().progress();
-      Set<String> settled = ledger.settledTables(progress);
+      Set<String> pending = ledger.pendingTables(progress);
       long at = System.currentTimeMillis() - report.get().age().toMillis();
-      lines.next(progress, settled, at).forEach(console::say);
+      lines.next(progress, pending, at).forEach(console::say);
       if (!caughtUp.isDone()
           && progress.hasPassed(goal)
-          && settled.equals(progress.tables().keySet())
+          && pending.isEmpty()
           && needsNoRecopy(progress)) {
         caughtUp.complete(null);
       }
@@ -95,12 +95,23 @@ final class Watcher implements AutoCloseable {
 
   private boolean needsNoRecopy(Progress progress) {
     Map<String, Generation> held = new HashMap<>();
-    progress.tables().forEach((table, plan) -> held.put(table, plan.generation()));
+    progress
+        .tables()
+        .forEach(
+            (table, plan) -> {
+              if (plan.status() == Progress.Status.ACTIVE) {
+                held.put(table, plan.generation());
+              }
+            });
     return ledger.standings(held).values().stream().allMatch(Standing.CURRENT::equals);
+  }
+
+  void stop() {
+    thread.interrupt();
   }
 
   @Override
   public void close() {
-    thread.interrupt();
+    stop();
   }
 }

@@ -23,7 +23,6 @@ final class RunningJob {
   private final ClickHouseLedger ledger;
   private final Vtgate vtgate;
   private final Duration silence;
-  private boolean behind;
 
   RunningJob(ClickHouseLedger ledger, Vtgate vtgate, Duration checkpointInterval) {
     this.ledger = ledger;
@@ -40,6 +39,20 @@ final class RunningJob {
         .filter(progress -> !ledger.hasStopped(progress.run()));
   }
 
+  /** A remark, if the job is taken to be dead though it has not said that it stopped. */
+  Optional<String> presumedDead() {
+    return ledger
+        .lastReport()
+        .filter(
+            report ->
+                report.age().compareTo(silence) >= 0 && !ledger.hasStopped(report.progress().run()))
+        .map(
+            report ->
+                "The job's last report is "
+                    + report.age().toSeconds()
+                    + " s old, so it is taken to have died.");
+  }
+
   /** Waits until all that is committed now has been written, and the table's copy is complete. */
   Wait awaitPresent(String table) {
     Optional<Progress> progress = progress();
@@ -47,17 +60,14 @@ final class RunningJob {
       return Wait.NOT_RUNNING;
     }
     Map<String, GtidSet> now = Shards.positions(vtgate, progress.get().shardNames());
-    // A job that is far behind is waited for once, not for every batch of keys.
-    long deadline = System.nanoTime() + (behind ? 0 : PATIENCE.plus(silence).toNanos());
+    long deadline = System.nanoTime() + PATIENCE.plus(silence).toNanos();
     for (; progress.isPresent(); progress = progress()) {
       Progress report = progress.get();
-      if (report.hasPassed(now)
-          && (!report.tables().containsKey(table)
-              || ledger.settledTables(report).contains(table))) {
+      if (report.hasPassed(now) && !ledger.pendingTables(report).contains(table)) {
         return Wait.PASSED;
       }
       if (System.nanoTime() - deadline >= 0) {
-        behind = true;
+
         return Wait.STILL_BEHIND;
       }
       pause();

@@ -23,9 +23,10 @@ final class TableVerifier {
 
   /**
    * @param rows the source's, without those that the TTL has expired
-   * @param complete false if the comparison ended at {@link #MAX_REPORTED} keys
+   * @param gaveUp why the table could not be shown to be equal, apart from its differences
    */
-  record Result(long rows, List<String> differences, List<String> unsettled, boolean complete) {}
+  record Result(
+      long rows, List<String> differences, List<String> unsettled, Optional<String> gaveUp) {}
 
   /** Both sides of one key, at about one moment. */
   private record Look(List<Row> source, List<Row> target) {
@@ -44,6 +45,7 @@ final class TableVerifier {
   private final Set<Row> unsettled = new LinkedHashSet<>();
   private long rows;
   private long agreeing;
+  private boolean jobBehind;
 
   TableVerifier(SourceSide source, TargetSide target, RunningJob job) {
     this.source = source;
@@ -56,7 +58,10 @@ final class TableVerifier {
   Result verify() {
     source.shards().forEach(this::walk);
     // At rest, if the target has as many rows as agreed, it has no other.
-    if (hasRoom() && (job.progress().isPresent() || agreeing != rows || target.count() != rows)) {
+    boolean atRest = job.progress().isEmpty();
+    boolean keepsMore = source.table().planned().keepDroppedPartitions();
+    long stored = keepsMore ? rows : target.count();
+    if (hasRoom() && !keepsMore && (!atRest || agreeing != rows || stored != rows)) {
       findSurplus();
     }
     settle();
@@ -66,7 +71,18 @@ final class TableVerifier {
             .map(entry -> comparison.show(entry.getKey()) + ": " + entry.getValue())
             .toList(),
         unsettled.stream().map(comparison::show).toList(),
-        hasRoom());
+        gaveUp(atRest && differences.isEmpty() && agreeing == rows && stored < rows));
+  }
+
+  private Optional<String> gaveUp(boolean fewerStored) {
+    if (jobBehind) {
+      return Optional.of("the job is too far behind to tell");
+    } else if (!hasRoom()) {
+      return Optional.of("stopped there, and the rest was not compared");
+    }
+    return fewerStored
+        ? Optional.of("but ClickHouse has fewer, so shards share a key")
+        : Optional.empty();
   }
 
   private void walk(String shard) {
@@ -138,6 +154,10 @@ final class TableVerifier {
     for (int round = 1; round <= ROUNDS && !suspects.isEmpty(); round++) {
       Map<Row, List<Row>> before = readSource(suspects);
       RunningJob.Wait wait = job.awaitPresent(source.table().name());
+      if (wait == RunningJob.Wait.STILL_BEHIND) {
+        jobBehind = true;
+        break;
+      }
       Map<Row, List<Row>> found = comparison.byKey(target.withKeys(suspects));
       Map<Row, List<Row>> after =
           wait == RunningJob.Wait.NOT_RUNNING ? before : readSource(suspects);
@@ -148,8 +168,7 @@ final class TableVerifier {
         boolean standsStill = early.equals(late) && late.equals(previous.put(key, late));
         if (early.agrees() || late.agrees()) {
           suspects.remove(key);
-        } else if (wait == RunningJob.Wait.NOT_RUNNING
-            || (wait == RunningJob.Wait.PASSED && standsStill)) {
+        } else if (wait == RunningJob.Wait.NOT_RUNNING || standsStill) {
           suspects.remove(key);
           differences.put(key, comparison.explain(late.source, late.target));
         }
@@ -164,6 +183,6 @@ final class TableVerifier {
   }
 
   private boolean hasRoom() {
-    return differences.size() + unsettled.size() < MAX_REPORTED;
+    return !jobBehind && differences.size() + unsettled.size() < MAX_REPORTED;
   }
 }

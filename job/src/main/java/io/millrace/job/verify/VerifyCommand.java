@@ -6,12 +6,16 @@ import io.millrace.job.ExitCode;
 import io.millrace.job.config.Pipeline;
 import io.millrace.job.console.Console;
 import io.millrace.model.Finding;
+import io.millrace.model.Lineage;
 import io.millrace.model.Mode;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.ClickHouse;
 import io.millrace.sink.ledger.ClickHouseLedger;
 import io.millrace.sink.target.TargetDesign;
 import io.millrace.sink.target.Targets;
+import io.millrace.source.SourceSettings;
+import io.millrace.source.catalog.ColumnChoice;
+import io.millrace.source.catalog.Memory;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.catalog.Survey;
 import io.millrace.source.vtgate.Vtgate;
@@ -21,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -51,28 +56,54 @@ public final class VerifyCommand implements Callable<Integer> {
         ClickHouse clickHouse = new ClickHouse(sink);
         ClickHouseLedger ledger = new ClickHouseLedger(sink)) {
       clickHouse.greet();
-      List<String> notAdopted =
-          ledger.lastReport().stream()
-              .flatMap(report -> report.progress().findings().stream())
-              .filter(finding -> finding.rule().equals(Survey.NOT_ADOPTED))
-              .map(Finding::table)
-              .toList();
-      Survey survey = Survey.of(vtgate, pipeline.source().settings(), notAdopted::contains);
+      RunningJob job = new RunningJob(ledger, vtgate, pipeline.checkpointInterval());
+      Survey survey = survey(vtgate, pipeline.source().settings(), ledger, job);
       List<Finding> findings = new ArrayList<>(survey.findings());
       findings.addAll(Targets.reviewDesigns(survey.layouts(), sink));
-      if (findings.stream().anyMatch(Finding::isError)) {
+      survey
+          .tables()
+          .forEach(
+              (name, table) ->
+                  findings.addAll(ColumnChoice.warnings(name, table.lineage(), table.planned())));
+      if (findings.stream()
+          .anyMatch(finding -> finding.isError() && !survey.wanted().contains(finding.table()))) {
         console.report(findings, pipeline.listsTables());
         return ExitCode.FAILED;
       }
       findings.forEach(finding -> console.complain(finding.toString()));
-      survey.unsettled().forEach((table, how) -> notCompared(table, "the shards differ: " + how));
-      RunningJob job = new RunningJob(ledger, vtgate, pipeline.checkpointInterval());
-      for (SourceTable table : survey.tables().values()) {
-        verify(table, survey, vtgate, new Targets(clickHouse, sink), job);
+      job.presumedDead().ifPresent(console::complain);
+      for (String name : survey.wanted()) {
+        SourceTable table = survey.tables().get(name);
+        if (table == null
+            || findings.stream().anyMatch(f -> f.isError() && f.table().equals(name))) {
+          notCompared(name, survey.unsettled().getOrDefault(name, "see the error above."));
+        } else {
+          verify(table, survey, vtgate, new Targets(clickHouse, sink), job);
+        }
       }
     }
     console.say(summary());
     return failed == 0 ? ExitCode.FINE : ExitCode.FAILED;
+  }
+
+  /** Only the job knows what a renamed column is, so it first gets the time to read the DDL. */
+  private static Survey survey(
+      Vtgate vtgate, SourceSettings settings, ClickHouseLedger ledger, RunningJob job) {
+    Supplier<Memory> memory =
+        () -> ledger.lastReport().map(last -> Memory.of(last.progress())).orElse(Memory.NONE);
+    Memory known = memory.get();
+    Survey survey = Survey.of(vtgate, settings, known);
+    boolean asKnown =
+        survey.existing().containsAll(known.lineages().keySet())
+            && survey.tables().values().stream()
+                .allMatch(
+                    table ->
+                        Optional.ofNullable(known.lineages().get(table.name()))
+                            .map(Lineage::columns)
+                            .equals(Optional.of(table.lineage().columns())));
+    return asKnown || job.awaitPresent("") != RunningJob.Wait.PASSED
+        ? survey
+        : Survey.of(vtgate, settings, memory.get());
   }
 
   private void verify(
@@ -83,6 +114,9 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     TargetDesign design = TargetDesign.of(table.layout(survey.keyspace()), targets.settings());
     Optional<String> obstacle = targets.obstacleToReading(design);
+    if (obstacle.isPresent() && job.awaitPresent(table.name()) == RunningJob.Wait.PASSED) {
+      obstacle = targets.obstacleToReading(design);
+    }
     if (obstacle.isPresent()) {
       notCompared(table.name(), obstacle.get());
       return;
@@ -106,7 +140,7 @@ public final class VerifyCommand implements Callable<Integer> {
   private void print(String table, TableVerifier.Result result) {
     compared++;
     unsettled += result.unsettled().size();
-    failed += result.differences().isEmpty() && result.complete() ? 0 : 1;
+    failed += result.differences().isEmpty() && result.gaveUp().isEmpty() ? 0 : 1;
     console.say(
         "%s: %s in %s%s%s"
             .formatted(
@@ -116,9 +150,9 @@ public final class VerifyCommand implements Callable<Integer> {
                     : count(result.differences().size(), "differing key"),
                 count(result.rows(), "row"),
                 result.unsettled().isEmpty() ? "" : ", " + result.unsettled().size() + " unsettled",
-                result.complete() ? "" : "; stopped there, and the rest was not compared"));
+                result.gaveUp().map("; "::concat).orElse("")));
     printSome(result.differences(), "");
-    printSome(result.unsettled(), ": unsettled; it is still changing, or the job is behind");
+    printSome(result.unsettled(), ": unsettled");
   }
 
   private void printSome(List<String> keys, String suffix) {

@@ -12,16 +12,17 @@ import org.junit.jupiter.api.Test;
 
 class ProgressLinesTest {
   private static final long START = 1_700_000_000_000L;
-  private static final Set<String> SETTLED = Set.of("orders");
+  private static final Set<String> SETTLED = Set.of();
+  private static final Set<String> COPYING = Set.of("orders");
 
   private final ProgressLines lines = new ProgressLines();
 
   @Test
   void showsACopyEveryTwoSecondsAndItsEndOnce() {
-    assertThat(lines.next(progress(1, 500, 0, START), Set.of(), START))
+    assertThat(lines.next(progress(1, 500, 0, START), COPYING, START))
         .containsExactly("copying orders: 500 rows, about 25%");
-    assertThat(lines.next(progress(1, 900, 0, START), Set.of(), START + 1999)).isEmpty();
-    assertThat(lines.next(progress(1, 2500, 0, START), Set.of(), START + 2000))
+    assertThat(lines.next(progress(1, 900, 0, START), COPYING, START + 1999)).isEmpty();
+    assertThat(lines.next(progress(1, 2500, 0, START), COPYING, START + 2000))
         .containsExactly("copying orders: 2,500 rows");
     assertThat(lines.next(progress(1, 2600, 0, START), SETTLED, START + 2001))
         .containsExactly("copied orders: 2,600 rows (1 of 1 table)");
@@ -66,7 +67,12 @@ class ProgressLinesTest {
   private static Progress progress(int generation, long copied, long changes, long currentAsOf) {
     Progress.Table table =
         new Progress.Table(
-            new Generation(generation, "claim"), List.of("0"), List.of("id"), true, 2000);
+            new Generation(generation, "claim"),
+            List.of("0"),
+            null,
+            true,
+            Progress.Status.ACTIVE,
+            2000);
     Progress.Shard shard =
         new Progress.Shard(
             GtidSet.parse(""),
@@ -74,9 +80,11 @@ class ProgressLinesTest {
             changes,
             0,
             0,
+            false,
             Map.of(
-                "orders", new Progress.TableOnShard(generation, Progress.Phase.COPYING, copied)));
+                "orders",
+                new Progress.TableOnShard(generation, Progress.Phase.COPYING, copied, null)));
     return new Progress(
-        "run", List.of("0"), Map.of("orders", table), Map.of("0", shard), List.of());
+        "run", List.of("0"), List.of(), Map.of("orders", table), Map.of("0", shard), List.of());
   }
 }

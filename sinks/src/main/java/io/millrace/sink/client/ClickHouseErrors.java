@@ -66,14 +66,14 @@ public final class ClickHouseErrors {
       fix = "run again; a missing target is created and copied anew.";
     } else if (CHANGED_TARGET.contains(code)) {
       rule = "target-differs";
-      fix = "undo the change to the target, or drop the target and run again.";
+      fix = "undo the change to the target, or run 'millrace resync' on its table, and run again.";
     } else if (CREDENTIALS.contains(code)) {
       rule = "clickhouse-access";
       cause = "ClickHouse at " + url + " rejected the user name or the password.";
       fix = "correct sink.username and sink.password.";
     } else if (GRANTS.contains(code)) {
       rule = "clickhouse-access";
-      fix = "grant the user SELECT, INSERT, ALTER, CREATE and DROP VIEW on the database.";
+      fix = "grant the user SELECT, INSERT, ALTER, CREATE and DROP on the database.";
     } else if (fromProxy) {
       fix = "check that sink.url is ClickHouse's HTTP port.";
     }

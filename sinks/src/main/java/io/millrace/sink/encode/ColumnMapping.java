@@ -1,11 +1,18 @@
 package io.millrace.sink.encode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.model.ByteWriter;
 import io.millrace.model.Column;
 import io.millrace.model.ColumnType;
 import io.millrace.model.ColumnType.Kind;
 import io.millrace.sink.ColumnSettings;
 import io.millrace.sink.InvalidDates;
+import io.millrace.sink.client.Sql;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A source column's ClickHouse type, together with the way to write it. */
@@ -15,6 +22,8 @@ public final class ColumnMapping {
   private final Column column;
   private final InvalidDates policy;
   private final Plain plain;
+  private final String storedName;
+  private final String type;
 
   /**
    * A type without Nullable.
@@ -31,6 +40,48 @@ public final class ColumnMapping {
     plain = override == null ? usual(column.type()) : overridden(override);
     this.policy =
         column.type().holdsDates() && !plain.type.equals(STRING) ? policy : InvalidDates.FAIL;
+    storedName = column.name();
+    String optional =
+        column.nullable() || this.policy == InvalidDates.NULL
+            ? "Nullable(" + plain.type + ")"
+            : plain.type;
+    type = column.type().kind() == Kind.ENUM ? "LowCardinality(" + optional + ")" : optional;
+  }
+
+  private ColumnMapping(ColumnMapping usual, String storedName, String type) {
+    column = usual.column;
+    policy = usual.policy;
+    this.storedName = storedName;
+    this.type = type;
+    plain = StoredTypes.plain(type).equals(usual.plain.type) ? usual.plain : widened(type);
+  }
+
+  /** For a column that another shard has already renamed or widened. */
+  public ColumnMapping storedAs(String name, String widerType) {
+    if (!StoredTypes.holds(widerType, type)) {
+      throw new IllegalArgumentException(widerType + " cannot hold " + type);
+    }
+    return new ColumnMapping(this, name, widerType);
+  }
+
+  public String storedName() {
+    return storedName;
+  }
+
+  /** The SQL of a value, given as MySQL prints it. */
+  public String literal(String text) {
+    if (column.type().kind() == Kind.FLOAT) {
+      // ClickHouse's own parsing of text is not always the nearest float.
+      return Double.toString(Float.parseFloat(text));
+    } else if (column.type().kind() == Kind.DOUBLE) {
+      return Double.valueOf(text).toString();
+    } else if (column.type().kind() == Kind.TIME && !plain.type.equals(STRING)) {
+      ByteWriter micros = new ByteWriter();
+      plain.encoder.write(text.getBytes(UTF_8), 0, text.length(), micros);
+      return Long.toString(
+          ByteBuffer.wrap(micros.toArray()).order(ByteOrder.LITTLE_ENDIAN).getLong());
+    }
+    return Sql.text(text);
   }
 
   public static boolean allows(ColumnType source, ColumnSettings.Type override) {
@@ -49,7 +100,7 @@ public final class ColumnMapping {
   }
 
   public boolean nullable() {
-    return column.nullable() || policy == InvalidDates.NULL;
+    return StoredTypes.isNullable(type);
   }
 
   /** Whether a zero date would stop the job. */
@@ -59,8 +110,7 @@ public final class ColumnMapping {
 
   /** The type as ClickHouse prints it, which the header must match to the letter. */
   public String type() {
-    String type = nullable() ? "Nullable(" + plain.type + ")" : plain.type;
-    return column.type().kind() == Kind.ENUM ? "LowCardinality(" + type + ")" : type;
+    return type;
   }
 
   /** The type without Nullable or LowCardinality. */
@@ -91,6 +141,21 @@ public final class ColumnMapping {
       case TIME -> new Plain("Int64", 8, Times::time);
       // The source refuses a type that it does not know.
       case TEXT, BINARY, ENUM, SET, JSON, SPATIAL, UNKNOWN -> string();
+    };
+  }
+
+  private Plain widened(String wider) {
+    List<Integer> numbers = StoredTypes.numbers(wider);
+    return switch (StoredTypes.family(wider)) {
+      case "Int" -> integer(numbers.get(0) / Byte.SIZE, false);
+      case "UInt" -> integer(numbers.get(0) / Byte.SIZE, true);
+      case "Decimal" -> decimal(numbers.get(0), numbers.get(1));
+      default ->
+          dateTime(
+              numbers.get(1),
+              column.type().kind() == Kind.TIMESTAMP
+                  ? Times.FIRST_TIMESTAMP
+                  : Times.FIRST_DATETIME);
     };
   }
 

@@ -124,15 +124,14 @@ public final class ImageEncoder {
                     "invalid-date",
                     layout.table(),
                     cause + " cannot hold. Replacing it could merge two keys.",
-                    "store the column as text, drop the target and run again.")
+                    "store the column as text, and run again.")
                 .with(List.of(new Finding.Setting(name, "type", "String")))
             : Finding.error(
                     "invalid-date",
                     layout.table(),
                     cause + " cannot hold.",
                     "set on-invalid-date to null or clamp, under sink or for the column, and run"
-                        + " again. To keep such values, give the column 'type: String' and drop"
-                        + " the target.")
+                        + " again. To keep such values, give the column 'type: String'.")
                 .with(List.of(new Finding.Setting(name, "on-invalid-date", "null")));
     return new PipelineStop(List.of(finding));
   }
@@ -145,7 +144,7 @@ public final class ImageEncoder {
             + ", which is no value of "
             + layout.columns().get(column).type()
             + ".",
-        "drop the target and run again, which copies the table anew.");
+        "run 'millrace resync PIPELINE " + layout.table() + "', and run again.");
   }
 
   private String describe(RowImage image, int column) {

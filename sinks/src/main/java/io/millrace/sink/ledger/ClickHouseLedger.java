@@ -7,15 +7,14 @@ import static java.util.stream.Collectors.toMap;
 
 import io.millrace.model.Generation;
 import io.millrace.model.Ledger;
+import io.millrace.model.Lineage;
 import io.millrace.model.Progress;
-import io.millrace.model.RowVersion;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.ClickHouse;
 import io.millrace.sink.client.Sql;
 import io.millrace.sink.ledger.LedgerTable.Entry;
 import io.millrace.sink.ledger.LedgerTable.Kind;
-import io.millrace.sink.target.TargetDesign;
-import java.math.BigInteger;
+import io.millrace.sink.target.Target;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,9 +46,9 @@ public final class ClickHouseLedger implements Ledger {
 
   /** ClickHouse has no compare-and-set, so a claim is written first and read back after. */
   @Override
-  public Map<String, Generation> claim(Set<String> tables) {
+  public Map<String, Generation> claim(Map<String, Integer> held) {
     Map<String, Generation> won = new TreeMap<>();
-    Set<String> open = new TreeSet<>(tables);
+    Set<String> open = new TreeSet<>(held.keySet());
     Map<String, List<Generation>> claims = byTable(CLAIM);
     Map<String, String> uuids = uuids();
     while (!open.isEmpty()) {
@@ -60,7 +59,7 @@ public final class ClickHouseLedger implements Ledger {
             claims.containsKey(name)
                 ? highest(claims.get(name))
                 : uuids.containsKey(settings.targetOf(name)) ? highestInTarget(name) : 0;
-        tried.put(name, new Generation(highest + 1, token));
+        tried.put(name, new Generation(Math.max(highest, held.getOrDefault(name, 0)) + 1, token));
       }
       table.write(
           CLAIM,
@@ -89,20 +88,28 @@ public final class ClickHouseLedger implements Ledger {
     Map<String, List<Generation>> claims = byTable(CLAIM);
     // In this order, because a writer creates its target before it records that.
     Map<String, List<WriterLedger.Written>> written = byTable(WriterLedger.WRITTEN);
+    Map<String, List<WriterLedger.Request>> requests = byTable(WriterLedger.REQUEST);
     Map<String, String> uuids = uuids();
     held.forEach(
         (name, mine) -> {
           List<Generation> all = claims.getOrDefault(name, List.of());
           boolean recorded = all.contains(mine);
+          String target = settings.targetOf(name);
           boolean targetLost =
               written.getOrDefault(name, List.of()).stream()
                   .filter(entry -> entry.generation() == mine.number())
-                  .anyMatch(entry -> !entry.uuid().equals(uuids.get(settings.targetOf(name))));
+                  .anyMatch(
+                      entry ->
+                          !entry.uuid().equals(uuids.get(target))
+                              && !entry.uuid().equals(uuids.get(Target.shadowOf(target))));
           if (recorded ? highest(all) > mine.number() : highest(all) >= mine.number()) {
             standings.put(name, Standing.SUPERSEDED);
+          } else if (requests
+              .getOrDefault(name, List.of())
+              .contains(new WriterLedger.Request(mine.number()))) {
+            standings.put(name, Standing.RECOPY_REQUESTED);
           } else {
-            standings.put(
-                name, recorded && !targetLost ? Standing.CURRENT : Standing.RECOPY_WANTED);
+            standings.put(name, recorded && !targetLost ? Standing.CURRENT : Standing.LOST);
           }
         });
     return standings;
@@ -111,6 +118,25 @@ public final class ClickHouseLedger implements Ledger {
   @Override
   public void report(Progress progress) {
     table.write(PROGRESS, List.of(new Entry<>("", "", progress)));
+  }
+
+  @Override
+  public Map<String, Lineage> lineages() {
+    return lastReport().map(last -> last.progress().lineages()).orElse(Map.of());
+  }
+
+  /** The tables that have ever had a generation. */
+  public Set<String> tables() {
+    return new TreeSet<>(byTable(CLAIM).keySet());
+  }
+
+  /** Asks for a new copy, which a running job begins within seconds, and any other at its start. */
+  public void requestRecopy(Set<String> tables) {
+    Map<String, List<Generation>> claims = byTable(CLAIM);
+    tables.forEach(
+        name ->
+            new WriterLedger(table)
+                .requestRecopy(name, highest(claims.getOrDefault(name, List.of()))));
   }
 
   public Optional<Report> lastReport() {
@@ -128,21 +154,29 @@ public final class ClickHouseLedger implements Ledger {
     return table.read(STOPPED, null).stream().anyMatch(entry -> entry.value().equals(run));
   }
 
-  /** The tables whose copy is complete on every shard and swept, or that need none. */
-  public Set<String> settledTables(Progress progress) {
+  /** The tables that have a copy, a sweep or a drop under way. A paused one has none. */
+  public Set<String> pendingTables(Progress progress) {
     Map<String, List<WriterLedger.Swept>> swept = byTable(WriterLedger.SWEPT);
-    Set<String> settled = new TreeSet<>();
+    Set<String> pending = new TreeSet<>();
     progress
         .tables()
         .forEach(
             (name, plan) -> {
               WriterLedger.Swept sweep = new WriterLedger.Swept(plan.generation().number());
-              if (progress.isStreaming(name)
-                  && (!plan.copy() || swept.getOrDefault(name, List.of()).contains(sweep))) {
-                settled.add(name);
+              boolean settled =
+                  switch (plan.status()) {
+                    case PAUSED -> true;
+                    case DROPPED -> progress.isIn(Progress.Phase.DROPPED, name);
+                    case ACTIVE ->
+                        progress.isIn(Progress.Phase.STREAMING, name)
+                            && (!plan.copy()
+                                || swept.getOrDefault(name, List.of()).contains(sweep));
+                  };
+              if (!settled) {
+                pending.add(name);
               }
             });
-    return settled;
+    return pending;
   }
 
   @Override
@@ -156,9 +190,8 @@ public final class ClickHouseLedger implements Ledger {
 
   /** If the ledger was lost and the target was not, its rows would beat a new generation 1. */
   private int highestInTarget(String sourceTable) {
-    String target = Sql.table(settings.database(), settings.targetOf(sourceTable));
-    String sql = "SELECT max(" + TargetDesign.VERSION + ") FROM " + target;
-    return RowVersion.generationOf(new BigInteger(clickHouse.queryLarge(sql).get(0).get(0)));
+    return Target.highestGeneration(
+        clickHouse, settings.database(), settings.targetOf(sourceTable));
   }
 
   private Map<String, String> uuids() {

@@ -42,13 +42,13 @@ public record LedgerTable(ClickHouse clickHouse, SinkSettings settings) {
    */
   public static void inDatabase(ClickHouse clickHouse, String database, String create) {
     try {
-      clickHouse.execute(create);
+      clickHouse.queryLarge(create);
     } catch (PipelineStop failure) {
       if (!ClickHouseErrors.isMissingDatabase(failure)) {
         throw failure;
       }
       clickHouse.execute("CREATE DATABASE IF NOT EXISTS " + Sql.name(database));
-      clickHouse.execute(create);
+      clickHouse.queryLarge(create);
     }
   }
 

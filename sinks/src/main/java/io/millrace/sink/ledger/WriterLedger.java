@@ -13,6 +13,10 @@ public record WriterLedger(LedgerTable ledger) {
   /** A generation whose copy is complete, and whose predecessors' rows are deleted. */
   record Swept(int generation) {}
 
+  /** A generation that is to give way to a new copy. */
+  record Request(int generation) {}
+
+  static final Kind<Request> REQUEST = new Kind<>("request", Request.class);
   static final Kind<Written> WRITTEN = new Kind<>("written", Written.class);
   static final Kind<Swept> SWEPT = new Kind<>("swept", Swept.class);
   static final Kind<Finding> FINDING = new Kind<>("finding", Finding.class);
@@ -33,6 +37,10 @@ public record WriterLedger(LedgerTable ledger) {
 
   public void markSwept(String table, int generation) {
     ledger.write(SWEPT, entry(table, generation, new Swept(generation)));
+  }
+
+  public void requestRecopy(String table, int generation) {
+    ledger.write(REQUEST, entry(table, generation, new Request(generation)));
   }
 
   public void raise(Finding finding, String column) {

@@ -20,12 +20,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Works out one {@link TargetDesign}, and collects what speaks against it. No I/O. */
 final class Designer {
-  private static final String TIME_TYPE = "DateTime('UTC')";
+
   private static final String NAME_TYPE = "LowCardinality(String)";
 
   private final TableLayout layout;
@@ -38,7 +39,7 @@ final class Designer {
   Designer(TableLayout layout, SinkSettings sink) {
     this.layout = layout;
     this.sink = sink;
-    settings = sink.forTable(layout.table());
+    settings = sink.forLayout(layout);
     replica = settings.mode() == Mode.REPLICA;
   }
 
@@ -60,6 +61,7 @@ final class Designer {
     Set<String> place = new LinkedHashSet<>(layout.key());
     List.of(orderBy, partitionBy, ttl).forEach(clause -> place.addAll(sourceColumnsIn(clause)));
     return new TargetDesign(
+        sink.pipeline(),
         sink.database(),
         sink.targetOf(layout.table()),
         layout,
@@ -87,7 +89,7 @@ final class Designer {
       }
     }
     if (commitTime != null) {
-      addOwnColumn(commitTime, TIME_TYPE);
+      addOwnColumn(commitTime, TargetDesign.TIME_TYPE);
     }
   }
 
@@ -177,19 +179,9 @@ final class Designer {
         .columns()
         .forEach(
             (typed, own) ->
-                layout
-                    .find(typed)
+                follow(typed)
                     .ifPresentOrElse(
-                        column -> byName.put(column.name(), own),
-                        () ->
-                            refuse(
-                                "unknown-column",
-                                "Table %s has no selected column '%s', which column-settings names.%s"
-                                    .formatted(
-                                        layout.table(),
-                                        typed,
-                                        Names.suggestion(typed, layout.columnNames())),
-                                "correct or remove the name.")));
+                        column -> byName.put(column.name(), own), () -> warnOfUnknown(typed)));
     List<ColumnMapping> mappings =
         layout.columns().stream()
             .map(
@@ -197,6 +189,31 @@ final class Designer {
             .toList();
     warnOfZeroDefaults(mappings);
     return mappings;
+  }
+
+  /** The column with this name, or else the one that had it. */
+  private Optional<Column> follow(String name) {
+    return layout
+        .find(name)
+        .or(
+            () ->
+                layout.columns().stream()
+                    .filter(
+                        column ->
+                            Names.containsIgnoringCase(
+                                layout.history().formerNamesOf(column.name()), name))
+                    .findFirst());
+  }
+
+  /** The column may have been dropped, or be yet to come. */
+  private void warnOfUnknown(String name) {
+    findings.add(
+        Finding.warning(
+            "unknown-column",
+            layout.table(),
+            "Table %s has no selected column '%s', which column-settings names.%s"
+                .formatted(layout.table(), name, Names.suggestion(name, layout.columnNames())),
+            "correct or remove the name."));
   }
 
   private ColumnMapping mapping(Column column, ColumnSettings own) {

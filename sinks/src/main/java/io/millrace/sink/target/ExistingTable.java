@@ -4,7 +4,6 @@ import io.millrace.model.Finding;
 import io.millrace.model.Names;
 import io.millrace.sink.client.ClickHouse;
 import io.millrace.sink.client.Sql;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,34 +12,40 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A table or view that ClickHouse has, and how it compares with a design. */
+/**
+ * A table or view that ClickHouse has.
+ *
+ * @param engine with its clauses
+ * @param record empty unless a pipeline made it
+ * @param types by column
+ */
 record ExistingTable(
-    String name, String uuid, boolean view, String comment, Map<String, Stored> columns) {
+    String name,
+    String uuid,
+    String engine,
+    Optional<TargetRecord> record,
+    Map<String, String> types) {
 
   /**
-   * @param ours whether the job made it
-   */
-  record Stored(String type, boolean ours) {}
-
-  /**
-   * @param only a table's name, or null for the whole database
+   * @param only the names to look for, or null for the whole database
    */
   static Map<String, ExistingTable> read(
-      ClickHouse clickHouse, String database, @Nullable String only) {
+      ClickHouse clickHouse, String database, @Nullable List<String> only) {
     String where = " WHERE database = " + Sql.text(database);
+    String names = only == null ? "" : String.join(", ", only.stream().map(Sql::text).toList());
     Map<String, ExistingTable> tables = new HashMap<>();
     for (List<String> row :
         clickHouse.query(
-            "SELECT name, uuid, engine, comment FROM system.tables"
+            "SELECT name, uuid, if(engine = 'View', engine, engine_full), comment FROM system.tables"
                 + where
-                + (only == null ? "" : " AND name = " + Sql.text(only)))) {
+                + (only == null ? "" : " AND name IN (" + names + ")"))) {
       tables.put(
           row.get(0),
           new ExistingTable(
               row.get(0),
               row.get(1),
-              row.get(2).equals("View"),
-              row.get(3),
+              row.get(2),
+              TargetRecord.parse(row.get(3)),
               new LinkedHashMap<>()));
     }
     if (tables.isEmpty()) {
@@ -48,115 +53,60 @@ record ExistingTable(
     }
     for (List<String> row :
         clickHouse.query(
-            "SELECT table, name, type, comment FROM system.columns"
+            "SELECT table, name, type FROM system.columns"
                 + where
-                + (only == null ? "" : " AND table = " + Sql.text(only)))) {
+                + (only == null ? "" : " AND table IN (" + names + ")"))) {
       ExistingTable table = tables.get(row.get(0));
       if (table != null) {
-        table.columns.put(
-            row.get(1), new Stored(row.get(2), row.get(3).startsWith(Ownership.COLUMN_COMMENT)));
+        table.types.put(row.get(1), row.get(2));
       }
     }
     return tables;
   }
 
-  Optional<Finding> refusalAsView(TargetDesign design, String pipeline) {
-    return foreignOwner(design, pipeline, true);
+  int generation() {
+    return record.map(TargetRecord::generation).orElse(0);
   }
 
-  Optional<Finding> refusalAsTarget(TargetDesign design, String pipeline) {
-    return foreignOwner(design, pipeline, false).or(() -> mismatch(design, pipeline));
+  boolean belongsTo(TargetRecord.Owner owner) {
+    return record.filter(made -> made.owner().isSameTable(owner)).isPresent();
   }
 
-  /** The columns that lack only Nullable, as after setting a policy. Adding it loses nothing. */
-  List<String> toMakeNullable(TargetDesign design) {
-    List<String> names = new ArrayList<>();
-    design
-        .columns()
-        .forEach(
-            (column, type) -> {
-              Stored stored = columns.get(column);
-              if (stored != null
-                  && type.equals("Nullable(" + stored.type + ")")
-                  && !design.place().contains(column)) {
-                names.add(column);
-              }
-            });
-    return names;
-  }
-
-  private Optional<Finding> foreignOwner(TargetDesign design, String pipeline, boolean asView) {
-    Optional<Ownership> owner = Ownership.parse(comment);
-    if (view == asView && owner.filter(design.ownership(pipeline)::sameOwner).isPresent()) {
-      return Optional.empty();
+  Optional<Finding> refusal(TargetDesign design, boolean asView) {
+    String subject = design.database() + "." + name;
+    String table = design.layout().table();
+    if (engine.equals("View") != asView || !belongsTo(design.owner())) {
+      String whose =
+          record
+              .map(TargetRecord::owner)
+              .map(
+                  other ->
+                      "belongs to table %s.%s of pipeline '%s'"
+                          .formatted(other.keyspace(), other.table(), other.pipeline()))
+              .orElse("was not made by Millrace");
+      String key = asView ? "final-view" : "target";
+      return Optional.of(
+          Finding.error(
+                  "foreign-target",
+                  table,
+                  subject + " already exists and " + whose + ", so it is not overwritten.",
+                  "choose another sink.database or another '" + key + "', or drop that table.")
+              .with(key, Names.yaml(name + "_" + design.owner().pipeline())));
     }
-    String whose =
-        owner
-            .map(
-                other ->
-                    "belongs to table %s.%s of pipeline '%s'"
-                        .formatted(other.keyspace(), other.table(), other.pipeline()))
-            .orElse("was not made by Millrace");
-    String key = asView ? "final-view" : "target";
-    return Optional.of(
-        Finding.error(
-                "foreign-target",
-                design.layout().table(),
-                "%s.%s already exists and %s, so it is not overwritten."
-                    .formatted(design.database(), name, whose),
-                "choose another sink.database or another '" + key + "', or drop that table.")
-            .with(key, Names.yaml(name + "_" + pipeline)));
-  }
-
-  private Optional<Finding> mismatch(TargetDesign design, String pipeline) {
-    Ownership made = Ownership.parse(comment).orElseThrow();
-    Ownership wanted = design.ownership(pipeline);
-    List<String> differences = new ArrayList<>();
-    if (made.mode() != wanted.mode()) {
-      differences.add("it is a " + made.mode().name().toLowerCase(Locale.ROOT));
-    } else {
-      if (!made.storage().equals(wanted.storage())) {
-        differences.add("it has " + made.storage() + " instead of " + wanted.storage());
-      }
-      differences.addAll(columnDifferences(design));
-    }
-    return differences.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Finding.error(
-                "target-differs",
-                design.layout().table(),
-                "%s.%s no longer fits table %s and its settings: %s."
-                    .formatted(
-                        design.database(),
-                        name,
-                        design.layout().table(),
-                        String.join("; ", differences)),
-                "undo the change, or run DROP TABLE "
-                    + design.quotedName()
-                    + " (or rename it) and start the job again, which copies that table anew."));
-  }
-
-  /** A column that an insert omits gets its default without a word, so those count too. */
-  private List<String> columnDifferences(TargetDesign design) {
-    List<String> differences = new ArrayList<>();
-    Map<String, String> wanted = design.columns();
-    List<String> widened = toMakeNullable(design);
-    wanted.forEach(
-        (column, type) -> {
-          Stored stored = columns.get(column);
-          if (stored == null) {
-            differences.add("it lacks column " + column);
-          } else if (!stored.type.equals(type) && !widened.contains(column)) {
-            differences.add("column " + column + " is " + stored.type + " instead of " + type);
-          }
-        });
-    columns.forEach(
-        (column, stored) -> {
-          if (stored.ours && !wanted.containsKey(column)) {
-            differences.add("column " + column + " would no longer be filled");
-          }
-        });
-    return differences;
+    return record
+        .map(made -> made.owner().mode())
+        .filter(mode -> mode != design.mode() && !asView)
+        .map(
+            mode ->
+                Finding.error(
+                    "target-differs",
+                    table,
+                    subject
+                        + " is a "
+                        + mode.name().toLowerCase(Locale.ROOT)
+                        + ", and table "
+                        + table
+                        + " now has another mode.",
+                    "choose another 'target', or drop or rename that table, and run again."));
   }
 }

@@ -2,15 +2,20 @@ package io.millrace.sink.target;
 
 import static java.util.stream.Collectors.joining;
 
+import io.millrace.model.LayoutHistory;
 import io.millrace.model.Mode;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TableLayout;
+import io.millrace.sink.InvalidDates;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.Sql;
 import io.millrace.sink.encode.ColumnMapping;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param place the source columns that decide where a row is stored and when it expires
  */
 public record TargetDesign(
+    String pipeline,
     String database,
     String name,
     TableLayout layout,
@@ -43,6 +49,9 @@ public record TargetDesign(
   public static final String ROW_NUMBER = "_row";
   public static final String COMMIT_TIME = "_commit_time";
 
+  /** No source column has this type. */
+  static final String TIME_TYPE = "DateTime('UTC')";
+
   /**
    * @throws PipelineStop if the settings do not fit the layout
    */
@@ -50,7 +59,7 @@ public record TargetDesign(
     Designer designer = new Designer(layout, settings);
     TargetDesign design = designer.design();
     PipelineStop.onErrors(designer.findings());
-    if (design.mode == Mode.REPLICA && layout.key().isEmpty()) {
+    if (design.mode == Mode.REPLICA && !layout.isDropped() && layout.key().isEmpty()) {
       throw new PipelineStop(
           "no-key",
           layout.table(),
@@ -67,54 +76,97 @@ public record TargetDesign(
   /** Names and types, in the order in which rows are written. */
   public Map<String, String> columns() {
     Map<String, String> columns = new LinkedHashMap<>();
-    mappings.forEach(mapping -> columns.put(mapping.column().name(), mapping.type()));
+    mappings.forEach(mapping -> columns.put(mapping.storedName(), mapping.type()));
     columns.putAll(ownColumns);
     return columns;
   }
 
-  Ownership ownership(String pipeline) {
-    return new Ownership(pipeline, layout.keyspace(), layout.table(), mode, storage());
+  /**
+   * The design under the names and types that a table has, which another shard may have changed.
+   */
+  public TargetDesign storedIn(Target.Ready table) {
+    TargetRecord record = table.record();
+    List<ColumnMapping> stored = new ArrayList<>();
+    for (ColumnMapping mapping : mappings) {
+      String column = record.columnFor(mapping.column().name()).orElseThrow();
+      stored.add(mapping.storedAs(column, record.made(column).type()));
+    }
+    return new TargetDesign(
+        pipeline,
+        database,
+        table.table(),
+        layout,
+        mode,
+        stored,
+        ownColumns,
+        sortingKey,
+        partitionBy,
+        ttl,
+        place,
+        commitTimeColumn,
+        finalView);
   }
 
-  String createTable(String pipeline) {
-    String columnList =
-        columns().entrySet().stream()
-            .map(
-                column ->
-                    "%s %s COMMENT %s"
-                        .formatted(
-                            Sql.name(column.getKey()),
-                            column.getValue(),
-                            Sql.text(Ownership.COLUMN_COMMENT)))
-            .collect(joining(", "));
-    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = ReplacingMergeTree(%s) %s"
+  TargetRecord.Owner owner() {
+    return new TargetRecord.Owner(pipeline, layout.keyspace(), layout.table(), mode);
+  }
+
+  TargetRecord.Storage storage() {
+    String items = String.join(", ", sortingKey);
+    return new TargetRecord.Storage(
+        items.matches("`[^`]*`") ? items : "(" + items + ")", partitionBy, ttl);
+  }
+
+  /** What stands for an invalid date in a column, if anything may. */
+  @Nullable String replacementIn(String column) {
+    return mappingOf(column)
+        .map(ColumnMapping::policy)
+        .filter(policy -> policy != InvalidDates.FAIL)
+        .map(Enum::name)
+        .orElse(null);
+  }
+
+  /** The DEFAULT that shows the rows written before a column was added; none is NULL. */
+  Optional<String> defaultOf(String column, LayoutHistory.Fill fill) {
+    return Optional.ofNullable(fill.text()).map(mappingOf(column).orElseThrow()::literal);
+  }
+
+  TargetRecord firstRecord(int generation) {
+    Map<String, TargetRecord.Made> made = new TreeMap<>();
+    columns()
+        .forEach(
+            (column, type) -> made.put(column, new TargetRecord.Made(type, replacementIn(column))));
+    return new TargetRecord(owner(), storage(), generation, made, List.of());
+  }
+
+  String createTable(int generation) {
+    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = ReplacingMergeTree(%s) ORDER BY %s%s%s"
             .formatted(
                 quotedName(),
-                columnList,
+                structure(),
                 mode == Mode.REPLICA ? VERSION + ", " + IS_DELETED : VERSION,
-                storage())
+                storage().orderBy(),
+                partitionBy == null ? "" : " PARTITION BY " + partitionBy,
+                ttl == null ? "" : " TTL " + ttl)
         + " SETTINGS allow_nullable_key = 1 COMMENT "
-        + Sql.text(ownership(pipeline).toComment());
+        + Sql.text(firstRecord(generation).toComment());
   }
 
-  String createView(String view, String pipeline) {
-    List<String> shown =
-        columns().keySet().stream()
-            .filter(column -> mode == Mode.LOG || !List.of(VERSION, IS_DELETED).contains(column))
-            .toList();
-    return "CREATE OR REPLACE VIEW %s AS (SELECT %s FROM %s FINAL) COMMENT %s"
-        .formatted(
-            Sql.table(database, view),
-            Sql.names(shown),
-            quotedName(),
-            Sql.text(ownership(pipeline).toComment()));
+  /** The columns with their types, as SQL. */
+  String structure() {
+    return columns().entrySet().stream()
+        .map(column -> Sql.name(column.getKey()) + " " + column.getValue())
+        .collect(joining(", "));
   }
 
-  private String storage() {
-    return "ORDER BY ("
-        + String.join(", ", sortingKey)
-        + ")"
-        + (partitionBy == null ? "" : " PARTITION BY " + partitionBy)
-        + (ttl == null ? "" : " TTL " + ttl);
+  String createView(String view, TargetRecord table) {
+    String hidden = mode == Mode.LOG ? "" : " EXCEPT (" + VERSION + ", " + IS_DELETED + ")";
+    TargetRecord mark = new TargetRecord(table.owner(), table.storage(), 0, Map.of(), List.of());
+    return "CREATE OR REPLACE VIEW %s AS (SELECT *%s FROM %s FINAL) COMMENT %s"
+        .formatted(Sql.table(database, view), hidden, quotedName(), Sql.text(mark.toComment()));
+  }
+
+  private Optional<ColumnMapping> mappingOf(String column) {
+    return mappings.stream().filter(mapping -> mapping.column().name().equals(column)).findFirst();
   }
 }

@@ -1,7 +1,5 @@
 package io.millrace.sink.target;
 
-import static java.util.stream.Collectors.joining;
-
 import io.millrace.model.Finding;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TableLayout;
@@ -17,13 +15,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks and creates the tables of a pipeline. Each step is safe to repeat. */
+/** Checks the tables of a pipeline, and writes nothing. */
 public record Targets(ClickHouse clickHouse, SinkSettings settings) {
 
-  /** Everything that would be refused, and the warnings. It writes nothing. */
+  /** Everything that would be refused, and the warnings. */
   public List<Finding> review(List<TableLayout> layouts) {
     Map<String, ExistingTable> existing = ExistingTable.read(clickHouse, settings.database(), null);
-    Map<String, String> users = new HashMap<>(Map.of(LedgerTable.NAME, "the job's ledger"));
+    Map<String, String> users = new HashMap<>();
     List<Finding> findings = new ArrayList<>();
     for (TableLayout layout : layouts) {
       Designer designer = new Designer(layout, settings);
@@ -34,9 +32,7 @@ public record Targets(ClickHouse clickHouse, SinkSettings settings) {
           .forEach(name -> claimName(name, layout.table(), users).ifPresent(findings::add));
       if (designer.findings().stream().noneMatch(Finding::isError)) {
         findings.addAll(refusals(design, existing));
-        if (!existing.containsKey(design.name())) {
-          tryExpressions(design).ifPresent(findings::add);
-        }
+        tryExpressions(design).ifPresent(findings::add);
       }
     }
     return findings;
@@ -55,55 +51,55 @@ public record Targets(ClickHouse clickHouse, SinkSettings settings) {
 
   /** Why the target cannot be read as this design, if it cannot. */
   public Optional<String> obstacleToReading(TargetDesign design) {
-    ExistingTable table = read(design.name()).get(design.name());
-    return table == null
-        ? Optional.of(design.database() + "." + design.name() + " does not exist.")
-        : table.refusalAsTarget(design, settings.pipeline()).map(Finding::cause);
+    String subject = design.database() + "." + design.name();
+    ExistingTable table =
+        ExistingTable.read(clickHouse, design.database(), List.of(design.name()))
+            .get(design.name());
+    if (table == null) {
+      return Optional.of(subject + " does not exist.");
+    }
+    List<String> differences = new ArrayList<>();
+    design
+        .columns()
+        .forEach(
+            (column, type) -> {
+              String stored = table.types().get(column);
+              if (stored == null) {
+                differences.add("it lacks the column " + column);
+              } else if (!List.of(type, "Nullable(" + type + ")").contains(stored)) {
+                differences.add("column " + column + " is " + stored + " instead of " + type);
+              }
+            });
+    return table
+        .refusal(design, false)
+        .map(Finding::cause)
+        .or(
+            () ->
+                differences.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(
+                        subject
+                            + " does not fit the source: "
+                            + String.join("; ", differences)
+                            + "."));
   }
 
-  /** Makes the target and its view match the design, or stops. Returns the target's UUID. */
-  public String prepare(TargetDesign design) {
-    Map<String, ExistingTable> existing = read(design.name());
-    if (existing.isEmpty()) {
-      LedgerTable.inDatabase(
-          clickHouse, settings.database(), design.createTable(settings.pipeline()));
-      existing = read(design.name());
-    }
-    String view = design.finalView();
-    if (view != null) {
-      existing.putAll(read(view));
-    }
-    PipelineStop.onErrors(refusals(design, existing));
-    ExistingTable table = Objects.requireNonNull(existing.get(design.name()));
-    for (String column : table.toMakeNullable(design)) {
-      clickHouse.queryLarge(
-          "ALTER TABLE %s MODIFY COLUMN %s %s SETTINGS alter_sync = 1, mutations_sync = 1"
-              .formatted(design.quotedName(), Sql.name(column), design.columns().get(column)));
-    }
-    if (view != null) {
-      clickHouse.execute(design.createView(view, settings.pipeline()));
-    }
-    return table.uuid();
-  }
-
-  private Map<String, ExistingTable> read(String name) {
-    return ExistingTable.read(clickHouse, settings.database(), name);
-  }
-
-  private List<Finding> refusals(TargetDesign design, Map<String, ExistingTable> existing) {
-    String pipeline = settings.pipeline();
+  static List<Finding> refusals(TargetDesign design, Map<String, ExistingTable> existing) {
     return Stream.of(
             Optional.ofNullable(existing.get(design.name()))
-                .flatMap(table -> table.refusalAsTarget(design, pipeline)),
+                .flatMap(table -> table.refusal(design, false)),
             Optional.ofNullable(design.finalView())
                 .map(existing::get)
-                .flatMap(view -> view.refusalAsView(design, pipeline)))
+                .flatMap(view -> view.refusal(design, true)))
         .flatMap(Optional::stream)
         .toList();
   }
 
   private Optional<Finding> claimName(String name, String table, Map<String, String> users) {
-    return Optional.ofNullable(users.putIfAbsent(name, "table " + table))
+    return Optional.ofNullable(
+            name.startsWith(LedgerTable.NAME)
+                ? "the job's own tables"
+                : users.putIfAbsent(name, "table " + table))
         .map(
             other ->
                 Finding.error(
@@ -118,22 +114,18 @@ public record Targets(ClickHouse clickHouse, SinkSettings settings) {
    * Has ClickHouse work out the types of the user's expressions, on a table that does not exist.
    */
   private Optional<Finding> tryExpressions(TargetDesign design) {
-    if (settings.forTable(design.layout().table()).orderBy().isEmpty()
+    if (settings.forLayout(design.layout()).orderBy().isEmpty()
         && design.partitionBy() == null
         && design.ttl() == null) {
       return Optional.empty();
     }
-    String structure =
-        design.columns().entrySet().stream()
-            .map(column -> Sql.name(column.getKey()) + " " + column.getValue())
-            .collect(joining(", "));
     String sql =
         "DESCRIBE (SELECT %s, tuple(%s, %s) FROM null(%s))"
             .formatted(
                 Objects.requireNonNullElse(design.ttl(), "now()"),
                 String.join(", ", design.sortingKey()),
                 Objects.requireNonNullElse(design.partitionBy(), "0"),
-                Sql.text(structure));
+                Sql.text(design.structure()));
     String table = design.layout().table();
     try {
       String ttlType = clickHouse.query(sql).get(0).get(1);

@@ -1,22 +1,27 @@
 package io.millrace.sink.writer;
 
-import io.millrace.model.Mode;
+import io.millrace.model.Finding;
 import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Retry;
 import io.millrace.model.Rows;
 import io.millrace.model.StreamEvent;
 import io.millrace.model.StreamEvent.Copied;
+import io.millrace.model.StreamEvent.Layout;
+import io.millrace.model.TableLayout;
+import io.millrace.sink.OnDrop;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.ClickHouse;
 import io.millrace.sink.ledger.LedgerTable;
 import io.millrace.sink.ledger.WriterLedger;
+import io.millrace.sink.target.Target;
 import io.millrace.sink.target.TargetDesign;
-import io.millrace.sink.target.Targets;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.metrics.Counter;
@@ -37,10 +42,10 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   private final SinkSettings settings;
   private final SinkWriterMetricGroup metrics;
   private final ProcessingTimeService time;
-  private final Counter retries;
+
   private final ClickHouse clickHouse;
   private final Background background;
-  private final WriterLedger ledger;
+  private final TargetWriter.Shared shared;
   private final Map<String, TargetWriter> targets = new HashMap<>();
   private final Map<String, Counter> replacedValues = new HashMap<>();
   private long bufferedBytes;
@@ -52,10 +57,11 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
     this.metrics = metrics;
     this.time = time;
     Counter counter = metrics.counter("retries", new ThreadSafeSimpleCounter());
-    retries = counter;
+    Supplier<Retry> retries = () -> new Retry(settings.retryTimeout(), counter::inc);
     clickHouse = new ClickHouse(settings);
-    background = new Background(() -> new Retry(settings.retryTimeout(), counter::inc));
-    ledger = new WriterLedger(new LedgerTable(clickHouse, settings));
+    background = new Background(retries);
+    WriterLedger ledger = new WriterLedger(new LedgerTable(clickHouse, settings));
+    shared = new TargetWriter.Shared(settings, clickHouse, ledger, background, retries);
   }
 
   @Override
@@ -77,59 +83,84 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   private void handle(StreamEvent event) throws InterruptedException {
     Origin origin = event.origin();
     TargetWriter target = targetOf(origin);
+    // A newer copy replaces what an older generation still has to say. A log has a standing warning
+    // of that gap.
+    if (origin.generation() < target.generation()) {
+      return;
+    }
     if (event instanceof Rows rows) {
-      // A newer copy replaces a replica's older rows; a log must keep every change.
-      if (origin.generation() == target.generation() || target.design().mode() == Mode.LOG) {
-        add(rows, target);
+      add(rows, target);
+    } else if (event instanceof Layout layout) {
+      drain(target);
+      if (origin.layout().isDropped()) {
+        onDropped(origin.layout());
+      } else {
+        target.accept(layout);
       }
-    } else if (event instanceof Copied copy
-        && origin.generation() == target.generation()
-        && target.completes(copy)) {
+    } else if (event instanceof Copied copy && target.completes(copy)) {
       send(target);
-      target.sweep();
+      target.finishCopy();
     }
   }
 
   private TargetWriter targetOf(Origin origin) throws InterruptedException {
-    TargetWriter target = targets.get(origin.table());
+    String table = origin.table();
+    TargetWriter target = targets.get(table);
     if (target != null && origin.generation() <= target.generation()) {
       return target;
     }
     if (target != null) {
-      send(target);
-      background.awaitInFlight(0);
+      drain(target);
     }
-    target = open(origin);
-    targets.put(origin.table(), target);
-    return target;
-  }
-
-  private TargetWriter open(Origin origin) throws InterruptedException {
-    String table = origin.table();
-    TargetDesign design = TargetDesign.of(origin.layout(), settings);
-    boolean swept =
-        new Retry(settings.retryTimeout(), retries::inc)
-            .call(
-                () ->
-                    ledger.begin(
-                        table,
-                        origin.generation(),
-                        new Targets(clickHouse, settings).prepare(design)));
     Counter replaced =
         replacedValues.computeIfAbsent(
             table, name -> metrics.addGroup("table", name).counter("replacedValues"));
-    return new TargetWriter(
-        new TargetWriter.Shared(clickHouse, ledger, background),
-        design,
-        origin.generation(),
-        swept,
-        replaced);
+    target = new TargetWriter(shared, table, origin.generation(), replaced);
+    targets.put(table, target);
+    return target;
+  }
+
+  /** Returns once nothing that was meant for the table as it is can still arrive there. */
+  private void drain(TargetWriter target) throws InterruptedException {
+    send(target);
+    if (target.isInserting()) {
+      background.awaitInFlight(0);
+    }
+    background.throwIfFailed();
+  }
+
+  private void onDropped(TableLayout layout) throws InterruptedException {
+    String table = layout.table();
+    Target target = new Target(clickHouse, settings, TargetDesign.of(layout, settings));
+    OnDrop policy =
+        Objects.requireNonNullElse(
+            settings.forLayout(layout).onDropTable(), settings.onDropTable());
+    Retry retry = shared.retries().get();
+    if (policy == OnDrop.APPLY) {
+      // Another shard may not have heard yet, and its last rows are of no use now.
+      Objects.requireNonNull(targets.get(table)).abandon();
+      retry.run(target::dropAll);
+    } else if (retry.call(target::exists)) {
+      String cause = "Table " + table + " has been dropped or renamed.";
+      if (policy == OnDrop.FAIL) {
+        throw new PipelineStop(
+            "table-dropped",
+            table,
+            cause,
+            "set on-drop-table to keep or apply, or drop the target, and run again.");
+      }
+      Objects.requireNonNull(targets.get(table))
+          .warn(
+              Finding.warning(
+                  "table-dropped",
+                  table,
+                  cause + " Its target keeps its rows.",
+                  "drop the target, or set 'on-drop-table: apply'."),
+              "");
+    }
   }
 
   private void add(Rows rows, TargetWriter target) throws InterruptedException {
-    if (!rows.origin().layout().equals(target.design().layout())) {
-      throw new IllegalStateException(rows + " do not have the layout that was announced");
-    }
     int before = target.bufferedBytes();
     target.add(rows);
     int added = target.bufferedBytes() - before;

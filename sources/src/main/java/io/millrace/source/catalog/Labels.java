@@ -12,13 +12,13 @@ import java.util.Set;
  * MySQL shows a four-byte character in an ENUM or SET label as "?", and Vitess names the binlog's
  * values by what MySQL shows. No query tells such a label from one with a real question mark.
  */
-final class Labels {
+public final class Labels {
   private static final Set<String> FOUR_BYTE_CHARSETS =
       Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030");
 
   private Labels() {}
 
-  static Optional<Finding> check(String table, Column column, Optional<List<String>> given) {
+  public static Optional<Finding> check(String table, Column column, Optional<List<String>> given) {
     Kind kind = column.type().kind();
     List<String> shown = kind == Kind.ENUM || kind == Kind.SET ? column.type().labels() : List.of();
     String subject = "Column " + table + "." + column.name();

@@ -13,9 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads a shard's schema from its primary, which is never behind the tablet that streams. */
 public record ShardCatalog(Vtgate vtgate, String shard) {
+  private static final Pattern ENCODED = Pattern.compile("@(\\p{XDigit}{4})");
 
   /**
    * @param created changes with most ALTERs, so it shows two that undo each other
@@ -31,6 +34,36 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
 
   public Optional<LiveTable> table(String name) {
     return Optional.ofNullable(tablesWhere(" and table_name = " + MySql.text(name)).get(name));
+  }
+
+  /**
+   * For each table, a text that changes when its storage is replaced, as by TRUNCATE or EXCHANGE
+   * PARTITION. It starts with the server's UUID, since the ids are that server's own.
+   */
+  public Map<String, String> storageIds() {
+    Map<String, String> ids = new TreeMap<>();
+    for (ResultRow row :
+        vtgate.queryPrimary(
+            shard,
+            "select substring_index(substring_index(name, '/', -1), '#', 1), @@global.server_uuid,"
+                + " sum(table_id) from information_schema.innodb_tables"
+                + " where substring_index(name, '/', 1) = replace(database(), '-', '@002d') group by 1")) {
+      // InnoDB writes punctuation in a name as "@" and its code.
+      String name =
+          ENCODED
+              .matcher(row.text(0))
+              .replaceAll(
+                  code ->
+                      Matcher.quoteReplacement(
+                          Character.toString(Integer.parseInt(code.group(1), 16))));
+      ids.put(name, row.text(1) + " " + row.text(2));
+    }
+    return ids;
+  }
+
+  /** Whether a table was created or altered so recently that a serving replica may not know yet. */
+  public boolean changedLately() {
+    return !select("1", "tables", " and create_time > now() - interval 1 hour limit 1").isEmpty();
   }
 
   Map<String, Long> estimatedRows() {
@@ -86,7 +119,7 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
         byFirstColumn(
             select(
                 "table_name, column_name, column_type, character_set_name, is_nullable,"
-                    + " column_default",
+                    + " column_default, generation_expression",
                 "columns",
                 condition + " order by ordinal_position"));
     Map<String, List<ResultRow>> keyParts =
@@ -98,16 +131,23 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
     Map<String, LiveTable> tables = new TreeMap<>();
     // Last, so that a DDL between these queries shows in the creation time.
     for (ResultRow row :
-        select("table_name, table_type, engine, create_time, table_comment", "tables", condition)) {
+        select(
+            "table_name, table_type, engine, create_time, table_comment, table_collation",
+            "tables",
+            condition)) {
       String name = row.text(0);
       List<ResultRow> key = bestKey(keyParts.getOrDefault(name, List.of()));
       TableDefinition definition =
           new TableDefinition(
               name,
               row.text(1).equals("BASE TABLE") ? row.text(2) : TableDefinition.VIEW,
+              row.text(5).split("_")[0],
               columns.getOrDefault(name, List.of()).stream().map(ShardCatalog::column).toList(),
+              key.isEmpty() ? "" : key.get(0).text(1),
               key.stream().map(part -> part.text(2)).toList(),
-              key.stream().anyMatch(part -> part.textOrNull(3) != null));
+              key.stream().anyMatch(part -> part.textOrNull(3) != null),
+              columns.getOrDefault(name, List.of()).stream()
+                  .anyMatch(column -> !column.text(6).isEmpty()));
       tables.put(name, new LiveTable(definition, row.text(3), row.text(4)));
     }
     return tables;

@@ -1,52 +1,80 @@
 package io.millrace.source.catalog;
 
 import io.millrace.model.Column;
+import io.millrace.model.LayoutHistory;
+import io.millrace.model.LayoutHistory.Fill;
+import io.millrace.model.Lineage;
 import io.millrace.model.Mode;
 import io.millrace.model.TableLayout;
+import io.millrace.source.TableSelection;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
- * A table, and how it is read.
+ * A table at one position, and how it is read.
  *
- * @param selected the names of the columns that are requested, in the table's order
+ * @param planned the selection when the generation began
  * @param key the columns that identify a row across all shards
  * @param reference whether every shard has every row, so that one is enough
  * @param labels the true labels of the ENUM and SET columns that MySQL shows wrongly
+ * @param added see {@link LayoutHistory}
+ * @param dropped see {@link LayoutHistory}
  */
 public record SourceTable(
     TableDefinition definition,
-    Mode mode,
-    List<String> selected,
+    TableSelection planned,
     List<String> key,
     boolean reference,
-    Map<String, List<String>> labels)
+    Map<String, List<String>> labels,
+    Lineage lineage,
+    Map<String, Fill> added,
+    List<String> dropped)
     implements Serializable {
 
   public String name() {
     return definition.name();
   }
 
+  public Mode mode() {
+    return planned.mode();
+  }
+
+  /** The names of the columns that are requested, in the table's order. */
+  public List<String> selected() {
+    return lineage.selected();
+  }
+
   public List<Column> selectedColumns() {
+    Set<String> selected = Set.copyOf(selected());
     return definition.columns().stream()
         .filter(column -> selected.contains(column.name()))
         .toList();
   }
 
   public TableLayout layout(String keyspace) {
-    return new TableLayout(keyspace, name(), selectedColumns(), key);
+    Map<String, List<String>> formerNames = new TreeMap<>();
+    lineage.columns().stream()
+        .filter(trait -> trait.selected() && !trait.formerNames().isEmpty())
+        .forEach(trait -> formerNames.put(trait.name(), trait.formerNames()));
+    LayoutHistory history = new LayoutHistory(lineage.formerTables(), formerNames, added, dropped);
+    return new TableLayout(keyspace, name(), selectedColumns(), key, history);
   }
 
   public List<String> shardsOf(List<String> keyspaceShards) {
     return reference ? keyspaceShards.subList(0, 1) : keyspaceShards;
   }
 
-  /** Whether the rows read for one are the rows that would be read for the other. */
-  public boolean readsLike(SourceTable other) {
-    return definition.differenceTo(other.definition).isEmpty()
-        && equals(
-            new SourceTable(
-                definition, other.mode, other.selected, other.key, other.reference, other.labels));
+  public SourceTable renamedTo(String next) {
+    Lineage moved =
+        new Lineage(
+            lineage.changes() + 1,
+            lineage.columns(),
+            lineage.dropped(),
+            lineage.formerTables(),
+            next);
+    return new SourceTable(definition, planned, key, reference, labels, moved, added, dropped);
   }
 }

@@ -1,6 +1,7 @@
 package io.millrace.source.catalog;
 
 import io.millrace.model.Finding;
+import io.millrace.model.Lineage;
 import io.millrace.model.Names;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.TableSelection;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Takes one {@link Survey}: decides which tables are read, and collects every finding. */
@@ -26,19 +27,22 @@ final class Surveyor {
           "_vt_[a-zA-Z0-9]{3}_\\p{XDigit}{32}_\\d{14}_"
               + "|_[\\p{XDigit}_]{36}_\\d{14}_(gho|ghc|del|new|vrepl)|_.*_old");
 
+  /** The helper tables of gh-ost and pt-online-schema-change. */
+  private static final Pattern SHADOW = Pattern.compile("_.+_(gho|ghc|del|new)");
+
   private final Vtgate vtgate;
   private final SourceSettings settings;
-  private final Predicate<String> isNew;
+  private final Memory memory;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<String, LiveTable> existing = new TreeMap<>();
   private final Map<String, String> disagreements = new TreeMap<>();
   private final Map<String, Long> estimatedRows = new TreeMap<>();
   private final Set<Cascade> cascades = new LinkedHashSet<>();
 
-  Surveyor(Vtgate vtgate, SourceSettings settings, Predicate<String> isNew) {
+  Surveyor(Vtgate vtgate, SourceSettings settings, Memory memory) {
     this.vtgate = vtgate;
     this.settings = settings;
-    this.isNew = isNew;
+    this.memory = memory;
   }
 
   Survey survey() {
@@ -47,47 +51,84 @@ final class Surveyor {
       read(new ShardCatalog(vtgate, shard), shards.get(0));
     }
     VSchema vschema = new VSchema(vtgate);
-    Map<String, TableSelection> named = named();
+    checkNames();
+    Set<String> wanted = new TreeSet<>();
     Map<String, SourceTable> tables = new TreeMap<>();
     Map<String, String> unsettled = new TreeMap<>();
     existing.forEach(
         (name, live) -> {
-          if (name.contains("`")) {
-            findings.add(
-                Finding.error(
-                    "backtick-in-table-name",
-                    name,
-                    "Table "
-                        + name
-                        + " has a backtick in its name. Vitess then cannot load the keyspace's schema, and streams no table at all.",
-                    "rename the table; excluding it is not enough."));
-          }
-          TableSelection selection = named.get(name);
-          if (selection == null ? !isWantedUnnamed(live, vschema) : !isReadable(live, true)) {
+          Optional<Lineage> known = lineageOf(name);
+          List<String> formerNames = known.map(Lineage::formerTables).orElse(List.of());
+          boolean named = isNamed(name) || (!formerNames.isEmpty() && !isUnwanted(name));
+          if (!named && !isWantedUnnamed(live, vschema)) {
             return;
           }
+          wanted.add(name);
           String disagreement = disagreements.get(name);
           if (disagreement != null) {
             unsettled.put(name, disagreement);
-            return;
-          }
-          TableResolver.Resolution resolution =
-              TableResolver.resolve(
-                  live.definition(),
-                  selection == null ? TableSelection.of(name) : selection,
-                  vschema.placementOf(live.definition()));
-          tables.put(name, resolution.table());
-          findings.addAll(resolution.findings());
-          if (resolution.table().reference()) {
-            estimatedRows.computeIfPresent(name, (table, rows) -> rows / shards.size());
+          } else if (isReadable(live, true)) {
+            TableDefinition definition = live.definition();
+            TableResolver.Resolution resolution =
+                TableResolver.resolve(
+                    definition,
+                    known
+                        .map(lineage -> ColumnChoice.across(lineage, definition))
+                        .orElseGet(() -> firstLineage(definition)),
+                    settings.selectionOf(name, formerNames),
+                    vschema.placementOf(definition));
+            tables.put(name, resolution.table());
+            findings.addAll(resolution.findings());
+            if (resolution.table().reference()) {
+              estimatedRows.computeIfPresent(name, (table, rows) -> rows / shards.size());
+            }
           }
         });
-    unsettled.forEach((name, how) -> findings.add(shardsDiffer(name, how)));
     cascades.stream()
-        .filter(cascade -> tables.containsKey(cascade.child()))
+        .filter(cascade -> wanted.contains(cascade.child()))
         .forEach(cascade -> findings.add(warningOf(cascade, vschema)));
     return new Survey(
-        vtgate.keyspace(), shards, tables, unsettled, estimatedRows, existing.keySet(), findings);
+        vtgate.keyspace(),
+        shards,
+        tables,
+        unsettled,
+        estimatedRows,
+        wanted,
+        existing.keySet(),
+        findings);
+  }
+
+  /** A table's own lineage, or that of the table which was renamed to it and has no successor. */
+  private Optional<Lineage> lineageOf(String table) {
+    Optional<Lineage> found = Optional.ofNullable(memory.lineages().get(table));
+    for (Map.Entry<String, Lineage> other : memory.lineages().entrySet()) {
+      Lineage old = other.getValue();
+      if (found.isEmpty()
+          && table.equals(old.renamedTo())
+          && !existing.containsKey(other.getKey())) {
+        List<String> names = new ArrayList<>(old.formerTables());
+        names.add(other.getKey());
+        found = Optional.of(new Lineage(0, old.columns(), old.dropped(), names, null));
+      }
+    }
+    return found;
+  }
+
+  private Lineage firstLineage(TableDefinition table) {
+    Lineage earlier = memory.earlier().get(table.name());
+    return earlier == null
+        ? ColumnChoice.first(table, leftOutOfVanishedTables())
+        : ColumnChoice.afresh(earlier, table);
+  }
+
+  private List<String> leftOutOfVanishedTables() {
+    return memory.lineages().entrySet().stream()
+        .filter(
+            table -> !existing.containsKey(table.getKey()) || table.getValue().renamedTo() != null)
+        .flatMap(table -> table.getValue().columns().stream())
+        .filter(trait -> !trait.selected())
+        .map(Lineage.Trait::name)
+        .toList();
   }
 
   private void read(ShardCatalog catalog, String firstShard) {
@@ -125,12 +166,12 @@ final class Surveyor {
     }
   }
 
-  private Map<String, TableSelection> named() {
-    Map<String, TableSelection> named = new TreeMap<>();
+  private void checkNames() {
+    Set<String> seen = new TreeSet<>();
     for (TableSelection selection : settings.tables()) {
       String typed = selection.name();
       Optional<String> name = Names.match(typed, existing.keySet());
-      if (name.isEmpty()) {
+      if (name.isEmpty() && Names.match(typed, memory.lineages().keySet()).isEmpty()) {
         findings.add(
             Finding.error(
                 "unknown-table",
@@ -139,7 +180,7 @@ final class Surveyor {
                     .formatted(
                         vtgate.keyspace(), typed, Names.suggestion(typed, existing.keySet())),
                 "correct the name, or remove the table from 'tables'."));
-      } else if (named.put(name.get(), selection) != null) {
+      } else if (name.isPresent() && !seen.add(name.get())) {
         findings.add(
             Finding.error(
                 "duplicate-table",
@@ -148,26 +189,48 @@ final class Surveyor {
                 "merge its entries."));
       }
     }
-    return named;
+    for (String name : existing.keySet()) {
+      if (name.contains("`")) {
+        findings.add(
+            Finding.error(
+                "backtick-in-table-name",
+                "",
+                "Table "
+                    + name
+                    + " has a backtick in its name. Vitess then cannot load the keyspace's schema, and streams no table at all.",
+                "rename the table; excluding it is not enough."));
+      }
+    }
+  }
+
+  private boolean isNamed(String table) {
+    return settings
+        .entryOf(table, List.of())
+        .flatMap(entry -> Names.match(entry.name(), existing.keySet()))
+        .filter(table::equals)
+        .isPresent();
+  }
+
+  private boolean isUnwanted(String table) {
+    return settings.excludes(table) || table.startsWith("_vt_") || SHADOW.matcher(table).matches();
   }
 
   private boolean isWantedUnnamed(LiveTable table, VSchema vschema) {
     String name = table.definition().name();
-    if (!settings.otherTables()
-        || settings.excludes(name)
-        || name.startsWith("_vt_")
+    boolean isNew = memory.isNew().test(name);
+    if ((!isNew && !settings.otherTables())
+        || isUnwanted(name)
         || vschema.isPlumbing(table)
         || !isReadable(table, false)) {
       return false;
     }
-    if (isNew.test(name)) {
+    if (isNew && !settings.includeNewTables() && !memory.lineages().containsKey(name)) {
       findings.add(
           Finding.warning(
-                  Survey.NOT_ADOPTED,
-                  name,
-                  "Table " + name + " was created after the first start, and is left out.",
-                  "name it under 'tables' and restart, or list it under exclude-tables.")
-              .with("mode", "replica"));
+              Survey.TABLE_NOT_ADOPTED,
+              name,
+              "Table " + name + " was created after the first start, and is left out.",
+              "turn on source.include-new-tables or name it under 'tables'; a restart then copies it. Or add it to exclude-tables."));
       return false;
     }
     return true;
@@ -224,17 +287,5 @@ final class Surveyor {
             key + " MySQL does not log those changes, so ClickHouse keeps the old rows.",
             "set \"foreignKeyMode\": \"managed\" in the VSchema, or change the child rows in the"
                 + " application and make the key RESTRICT.");
-  }
-
-  private static Finding shardsDiffer(String table, String how) {
-    return Finding.warning(
-        "shards-differ",
-        table,
-        "Table "
-            + table
-            + " is not the same on all shards ("
-            + how
-            + "), and is not read until it is.",
-        "apply the same schema to every shard.");
   }
 }

@@ -3,6 +3,7 @@ package io.millrace.source.catalog;
 import io.millrace.model.Column;
 import io.millrace.model.ColumnType;
 import io.millrace.model.Finding;
+import io.millrace.model.Lineage;
 import io.millrace.model.Mode;
 import io.millrace.model.Names;
 import io.millrace.source.TableSelection;
@@ -12,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Applies a selection to a table: which columns, which key, and what speaks against it. No I/O. */
 final class TableResolver {
   private final TableDefinition table;
+  private final Lineage known;
   private final TableSelection selection;
   private final Placement placement;
   private final List<Finding> findings = new ArrayList<>();
@@ -24,19 +25,23 @@ final class TableResolver {
   /** The table is there even if a finding refuses it, so that the sink can add its refusals. */
   record Resolution(SourceTable table, List<Finding> findings) {}
 
-  private TableResolver(TableDefinition table, TableSelection selection, Placement placement) {
+  private TableResolver(
+      TableDefinition table, Lineage known, TableSelection selection, Placement placement) {
+    this.known = known;
     this.table = table;
     this.selection = selection;
     this.placement = placement;
   }
 
-  static Resolution resolve(TableDefinition table, TableSelection selection, Placement placement) {
-    return new TableResolver(table, selection, placement).resolve();
+  static Resolution resolve(
+      TableDefinition table, Lineage known, TableSelection selection, Placement placement) {
+    return new TableResolver(table, known, selection, placement).resolve();
   }
 
   private Resolution resolve() {
     List<String> key = key();
-    List<String> selected = selected(key);
+    Lineage lineage = choose(key);
+    List<String> selected = lineage.selected();
     List<Column> columns =
         table.columns().stream().filter(column -> selected.contains(column.name())).toList();
     columns.forEach(this::checkType);
@@ -48,7 +53,15 @@ final class TableResolver {
     }
     boolean reference = placement instanceof Placement.Reference;
     return new Resolution(
-        new SourceTable(table, selection.mode(), selected, key, reference, labels(columns)),
+        new SourceTable(
+            table,
+            selection,
+            key,
+            reference,
+            labels(lineage, columns),
+            lineage,
+            Map.of(),
+            List.of()),
         findings);
   }
 
@@ -91,7 +104,16 @@ final class TableResolver {
 
   private void checkNamedKey(Set<String> key) {
     boolean enforced = !table.uniqueKey().isEmpty() && key.containsAll(table.uniqueKey());
-    if (!enforced && selection.mode() == Mode.REPLICA) {
+    if (!enforced && selection.mode() == Mode.LOG) {
+      refuse(
+          "key-not-enforced",
+          "MySQL may allow two rows of "
+              + table.name()
+              + " with the same "
+              + key
+              + ", and a log's copy would keep only one.",
+          "remove its 'key'; a log needs none.");
+    } else if (!enforced) {
       warn(
           "key-not-enforced",
           "MySQL may allow two rows of "
@@ -103,14 +125,14 @@ final class TableResolver {
     }
   }
 
-  private List<String> selected(List<String> key) {
-    List<String> listed = existing("columns", selection.columns());
-    List<String> excluded = existing("exclude-columns", selection.excludedColumns());
-    List<String> selected = new ArrayList<>(table.columnNames());
-    if (!selection.columns().isEmpty()) {
-      selected.retainAll(listed);
-    }
-    selected.removeAll(excluded);
+  private Lineage choose(List<String> key) {
+    Lineage lineage = ColumnChoice.apply(known, selection, key);
+    List<String> selected = lineage.selected();
+    selection.columns().forEach(name -> checkListed("columns", name, false));
+    // A mistyped exclusion would let out the very column that it is meant to keep in.
+    selection
+        .excludedColumns()
+        .forEach(name -> checkListed("exclude-columns", name, Names.isNearMiss(name, selected)));
     List<String> missing = key.stream().filter(column -> !selected.contains(column)).toList();
     if (!missing.isEmpty()) {
       refuse(
@@ -126,9 +148,31 @@ final class TableResolver {
     } else if (selected.isEmpty()) {
       refuse("no-columns", "No column of " + table.name() + " is selected.", "select one.");
     }
-    return table.columnNames().stream()
-        .filter(column -> selected.contains(column) || missing.contains(column))
-        .toList();
+    return lineage.withColumns(
+        lineage.columns().stream()
+            .map(trait -> missing.contains(trait.name()) ? trait.with(trait.age(), true) : trait)
+            .toList());
+  }
+
+  /** A column may be listed before the DDL that adds it. */
+  private void checkListed(String where, String name, boolean refused) {
+    if (ColumnChoice.follow(known, name).isEmpty()
+        && !Names.containsIgnoringCase(known.dropped(), name)) {
+      findings.add(
+          refused
+              ? Finding.error(
+                  "unknown-column", table.name(), lacks(where, name), "correct or remove the name.")
+              : Finding.warning(
+                  "unknown-column",
+                  table.name(),
+                  lacks(where, name),
+                  "correct the name, unless the column is yet to be added."));
+    }
+  }
+
+  private String lacks(String where, String name) {
+    return "Table %s has no column '%s', which %s names.%s"
+        .formatted(table.name(), name, where, Names.suggestion(name, table.columnNames()));
   }
 
   private void checkType(Column column) {
@@ -144,14 +188,8 @@ final class TableResolver {
     }
   }
 
-  private Map<String, List<String>> labels(List<Column> columns) {
-    Map<String, List<String>> given = new TreeMap<>();
-    selection
-        .labels()
-        .forEach(
-            (typed, labels) ->
-                existing("column-settings", List.of(typed))
-                    .forEach(name -> given.put(name, labels)));
+  private Map<String, List<String>> labels(Lineage lineage, List<Column> columns) {
+    Map<String, List<String>> given = ColumnChoice.labels(lineage, selection);
     for (Column column : columns) {
       Labels.check(table.name(), column, Optional.ofNullable(given.get(column.name())))
           .ifPresent(findings::add);
@@ -163,20 +201,10 @@ final class TableResolver {
   private List<String> existing(String where, List<String> names) {
     List<String> found = new ArrayList<>();
     for (String name : names) {
-      table
-          .find(name)
+      ColumnChoice.follow(known, name)
           .ifPresentOrElse(
-              column -> found.add(column.name()),
-              () ->
-                  refuse(
-                      "unknown-column",
-                      "Table %s has no column '%s', which %s names.%s"
-                          .formatted(
-                              table.name(),
-                              name,
-                              where,
-                              Names.suggestion(name, table.columnNames())),
-                      "correct or remove the name."));
+              trait -> found.add(trait.name()),
+              () -> refuse("unknown-column", lacks(where, name), "correct or remove the name."));
     }
     return found;
   }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toMap;
 
 import io.millrace.model.Generation;
 import io.millrace.model.Ledger;
+import io.millrace.model.Lineage;
 import io.millrace.model.Progress;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Serves a source that was given no ledger. Generations come from the clock, so that neither a
@@ -19,9 +19,10 @@ final class ClockLedger implements Ledger {
   private int latest;
 
   @Override
-  public Map<String, Generation> claim(Set<String> tables) {
+  public Map<String, Generation> claim(Map<String, Integer> held) {
     latest = Math.max(latest + 1, Math.toIntExact(Instant.now().getEpochSecond() - ORIGIN));
-    return tables.stream().collect(toMap(table -> table, table -> new Generation(latest, "clock")));
+    return held.keySet().stream()
+        .collect(toMap(table -> table, table -> new Generation(latest, "clock")));
   }
 
   @Override
@@ -33,6 +34,11 @@ final class ClockLedger implements Ledger {
   @Override
   public void report(Progress progress) {
     // Nobody could read it.
+  }
+
+  @Override
+  public Map<String, Lineage> lineages() {
+    return Map.of();
   }
 
   @Override

@@ -3,9 +3,12 @@ package io.millrace.source.enumerator;
 import io.millrace.model.Finding;
 import io.millrace.model.Ledger.Standing;
 import io.millrace.model.Mode;
+import io.millrace.model.Progress.Status;
+import io.millrace.source.TableSelection;
+import io.millrace.source.catalog.ColumnChoice;
 import io.millrace.source.catalog.SourceTable;
+import io.millrace.source.split.KeyspacePlan.Entry;
 import io.millrace.source.split.TablePlan;
-import io.millrace.source.vtgate.VitessErrors;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -13,39 +16,50 @@ import java.util.Optional;
 final class Generations {
   private Generations() {}
 
-  sealed interface Decision {}
-
-  record Keep() implements Decision {}
-
-  record TakeNext(boolean copy, String reason) implements Decision {}
-
-  record Refuse(Finding finding) implements Decision {}
+  /**
+   * @param asked whether the user or the target asked for it, so that a log may take it too
+   */
+  record Need(boolean copy, boolean asked, String reason) {}
 
   /**
    * @param stale whether a shard has left the table out, because it could not follow it
    * @param copyWanted whether the job is set to start with a copy
    */
-  static Decision decide(
-      TablePlan held, SourceTable live, Standing standing, boolean stale, boolean copyWanted) {
-    boolean replica = live.mode() == Mode.REPLICA;
-    if (standing != Standing.CURRENT) {
-      return new TakeNext(
-          copyWanted || (replica && held.copy()),
-          standing == Standing.SUPERSEDED
-              ? "the saved state is older than its target"
-              : "its target is gone");
-    }
-    if (stale || !held.table().readsLike(live)) {
-      String change =
-          held.table()
-              .definition()
-              .differenceTo(live.definition())
-              .orElse(stale ? "a DDL statement touched it" : "its settings changed");
-      return replica ? new TakeNext(true, change) : new Refuse(logCannotFollow(live, change));
-    }
-    return replica && copyWanted && !held.copy()
-        ? new TakeNext(true, "it was started without a copy")
-        : new Keep();
+  static Optional<Need> needOf(
+      Entry held, TableSelection selection, Standing standing, boolean stale, boolean copyWanted) {
+    TablePlan plan = held.plan();
+    boolean replica = selection.mode() == Mode.REPLICA;
+    boolean copyAsBefore = copyWanted || (replica && plan.copy());
+    return switch (standing) {
+      case RECOPY_REQUESTED -> need(true, true, "a new copy was asked for");
+      case SUPERSEDED -> need(copyAsBefore, true, "the saved state is older than its target");
+      case LOST -> need(copyAsBefore, true, "its target is gone");
+      case CURRENT -> {
+        if (held.status() == Status.DROPPED) {
+          yield need(true, true, "it was created again");
+        } else if (stale || held.status() == Status.PAUSED) {
+          yield need(true, false, "a change to it could not be followed in place");
+        } else if (!readsAlike(held, selection)) {
+          yield need(true, false, "its settings changed");
+        }
+        yield replica && copyWanted && !plan.copy()
+            ? need(true, true, "it was started without a copy")
+            : Optional.empty();
+      }
+    };
+  }
+
+  private static boolean readsAlike(Entry held, TableSelection selection) {
+    SourceTable table = held.plan().table();
+    TableSelection planned = table.planned();
+    return planned.mode() == selection.mode()
+        && planned.key().equals(selection.key())
+        && planned.labels().equals(selection.labels())
+        && ColumnChoice.apply(held.lineage(), selection, table.key()).equals(held.lineage());
+  }
+
+  private static Optional<Need> need(boolean copy, boolean asked, String reason) {
+    return Optional.of(new Need(copy, asked, reason));
   }
 
   /** What the user must know for as long as this generation lasts. */
@@ -74,12 +88,15 @@ final class Generations {
     return Optional.empty();
   }
 
-  private static Finding logCannotFollow(SourceTable table, String change) {
+  static Finding logCannotFollow(String table, Need need) {
     return Finding.error(
-        "schema-changed",
-        table.name(),
-        "Table %s has changed (%s), and a log never skips changes by itself."
-            .formatted(table.name(), change),
-        "rename its target in ClickHouse and run again, or " + VitessErrors.START_AFRESH);
+        "incompatible-schema",
+        table,
+        "The log of "
+            + table
+            + " cannot go on: "
+            + need.reason
+            + ". A log never skips changes by itself.",
+        "run 'millrace resync PIPELINE " + table + "', which appends a copy, and run again.");
   }
 }

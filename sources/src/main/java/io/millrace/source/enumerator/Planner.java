@@ -8,6 +8,7 @@ import io.millrace.model.Ledger;
 import io.millrace.model.Ledger.Standing;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Progress;
+import io.millrace.model.Progress.Status;
 import io.millrace.model.Retry;
 import io.millrace.model.TargetReview;
 import io.millrace.source.SourceSettings;
@@ -16,16 +17,19 @@ import io.millrace.source.split.ShardReport;
 import io.millrace.source.split.ShardSplit;
 import io.millrace.source.vtgate.Vtgate;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +41,8 @@ import org.slf4j.LoggerFactory;
 public final class Planner {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
   private static final long POLL_SECONDS = 2;
+  private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(6);
+  private static final Duration BETWEEN_SURVEYS = Duration.ofMinutes(5);
 
   /** Lets the other shards' reports of a checkpoint arrive, so that the ledger is written once. */
   private static final long GATHER_MILLIS = 50;
@@ -60,7 +66,9 @@ public final class Planner {
   private final BlockingQueue<ShardReport> inbox = new LinkedBlockingQueue<>();
   private final Map<String, Progress.Shard> shards = new HashMap<>();
   private final Retry retry;
-  private List<Finding> announced = List.of();
+  private volatile List<Finding> announced = List.of();
+  private long lastSurvey;
+  private long lastReport = System.nanoTime();
   private volatile boolean closed;
 
   Planner(
@@ -91,6 +99,11 @@ public final class Planner {
     thread.interrupt();
   }
 
+  /** How many warnings of a rule stand. For any thread. */
+  long standing(String rule) {
+    return announced.stream().filter(finding -> finding.rule().equals(rule)).count();
+  }
+
   private void run() {
     Ledger.Factory factory = surroundings.ledger();
     try (Vtgate vtgate = new Vtgate(settings);
@@ -105,24 +118,34 @@ public final class Planner {
 
   private void watch(Reviser reviser, Ledger ledger) throws InterruptedException {
     Reviser.Revision revision =
-        retry.call(() -> reviser.revise(restored, standings(ledger, restored), Set.of()));
+        retry.call(() -> reviser.revise(restored, standings(ledger, restored), Set.of(), true));
     announce(revision);
     retry.run(reporter(ledger, revision));
     while (!closed) {
       Map<String, Progress.Shard> before = Map.copyOf(shards);
       boolean reported = gatherReports();
-      KeyspacePlan plan = revision.plan();
+      KeyspacePlan plan = withLatestLineages(revision.plan());
       Map<String, Standing> standings = retry.call(() -> standings(ledger, plan));
       stopIfSuperseded(standings);
       Set<String> stale = staleTables(plan);
-      if (!stale.isEmpty()
-          || standings.containsValue(Standing.RECOPY_WANTED)
+      boolean needed =
+          plan.tables().entrySet().stream()
+              .filter(table -> table.getValue().status() == Status.ACTIVE)
+              .map(Map.Entry::getKey)
+              .anyMatch(table -> stale.contains(table) || standings.get(table) != Standing.CURRENT);
+      // A change to the VSchema, or a DDL that no shard has read yet, is found by looking.
+      boolean overdue = System.nanoTime() - lastSurvey > BETWEEN_SURVEYS.toNanos();
+      if (needed
+          || overdue
+          || !plan.equals(revision.plan())
           || schemaEvents(shards) != schemaEvents(before)) {
-        revision = retry.call(() -> reviser.revise(plan, standings, stale));
+        revision = retry.call(() -> reviser.revise(plan, standings, stale, false));
         announce(revision);
       }
-      if (reported) {
+      // A slow checkpoint must not make the job look dead.
+      if (reported || System.nanoTime() - lastReport > BETWEEN_REPORTS.toNanos()) {
         retry.run(reporter(ledger, revision));
+        lastReport = System.nanoTime();
       }
     }
   }
@@ -144,6 +167,7 @@ public final class Planner {
         .filter(finding -> !announced.contains(finding))
         .forEach(finding -> LOG.warn("{}", finding));
     announced = revision.findings();
+    lastSurvey = System.nanoTime();
     listener.planned(revision.plan(), revision.newSplits());
   }
 
@@ -159,12 +183,18 @@ public final class Planner {
                     new Progress.Table(
                         entry.plan().generation(),
                         List.copyOf(new TreeSet<>(entry.since().keySet())),
-                        entry.plan().table().selected(),
+                        entry.lineage(),
                         entry.plan().copy(),
+                        entry.status(),
                         revision.estimatedRows().getOrDefault(name, 0L))));
     Progress progress =
         new Progress(
-            surroundings.run(), revision.plan().shards(), tables, shards, revision.findings());
+            surroundings.run(),
+            revision.plan().shards(),
+            revision.plan().firstTables(),
+            tables,
+            shards,
+            revision.findings());
     return () -> ledger.report(progress);
   }
 
@@ -191,21 +221,32 @@ public final class Planner {
   }
 
   private Set<String> staleTables(KeyspacePlan plan) {
-    Set<String> stale = new TreeSet<>();
-    for (Progress.Shard shard : shards.values()) {
-      shard
-          .tables()
-          .forEach(
-              (table, state) -> {
-                KeyspacePlan.Entry entry = plan.tables().get(table);
-                if (entry != null
-                    && state.phase() == Progress.Phase.STALE
-                    && state.generation() == entry.plan().generation().number()) {
-                  stale.add(table);
-                }
-              });
-    }
+    Set<String> stale = new TreeSet<>(plan.tables().keySet());
+    stale.removeIf(
+        table -> reportsOn(table, plan).noneMatch(part -> part.phase() == Progress.Phase.STALE));
     return stale;
+  }
+
+  private KeyspacePlan withLatestLineages(KeyspacePlan plan) {
+    Map<String, KeyspacePlan.Entry> entries = new TreeMap<>(plan.tables());
+    entries.replaceAll(
+        (table, entry) ->
+            entry.with(
+                reportsOn(table, plan)
+                    .flatMap(part -> Stream.ofNullable(part.lineage()))
+                    .reduce(
+                        entry.lineage(),
+                        (one, other) -> other.changes() > one.changes() ? other : one),
+                entry.status()));
+    return new KeyspacePlan(plan.keyspace(), plan.shards(), plan.firstTables(), entries);
+  }
+
+  /** What the shards say of a table's present generation. */
+  private Stream<Progress.TableOnShard> reportsOn(String table, KeyspacePlan plan) {
+    int generation = Objects.requireNonNull(plan.tables().get(table)).plan().generation().number();
+    return shards.values().stream()
+        .flatMap(shard -> Stream.ofNullable(shard.tables().get(table)))
+        .filter(part -> part.generation() == generation);
   }
 
   private static long schemaEvents(Map<String, Progress.Shard> shards) {

@@ -5,15 +5,23 @@ import io.millrace.model.Generation;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Ledger;
 import io.millrace.model.Ledger.Standing;
+import io.millrace.model.Lineage;
 import io.millrace.model.PipelineStop;
+import io.millrace.model.Progress.Status;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.Start;
+import io.millrace.source.catalog.ColumnChoice;
+import io.millrace.source.catalog.Memory;
+import io.millrace.source.catalog.ShardCatalog;
 import io.millrace.source.catalog.Shards;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.catalog.Survey;
+import io.millrace.source.enumerator.Generations.Need;
 import io.millrace.source.split.KeyspacePlan;
 import io.millrace.source.split.KeyspacePlan.Entry;
+import io.millrace.source.split.KeyspacePlan.Since;
 import io.millrace.source.split.ShardSplit;
+import io.millrace.source.split.StorageId;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.vtgate.VitessErrors;
 import io.millrace.source.vtgate.Vtgate;
@@ -22,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -43,72 +52,44 @@ record Reviser(
       Map<String, Long> estimatedRows,
       List<Finding> findings) {}
 
-  Revision revise(@Nullable KeyspacePlan last, Map<String, Standing> standings, Set<String> stale) {
+  /**
+   * @param starting whether the job is starting, so that the pipeline file may have changed
+   */
+  Revision revise(
+      @Nullable KeyspacePlan last,
+      Map<String, Standing> standings,
+      Set<String> stale,
+      boolean starting) {
     Map<String, Entry> held = last == null ? Map.of() : last.tables();
     Survey survey = survey(last);
-    List<Finding> findings = new ArrayList<>(survey.findings());
-    findings.addAll(surroundings.review().review(survey.layouts()));
-
-    Map<String, Entry> entries = new TreeMap<>();
-    Map<String, Boolean> copies = new TreeMap<>();
-    Map<String, String> reasons = new TreeMap<>();
-    boolean copyWanted = settings.start() instanceof Start.Copy;
-    for (SourceTable table : survey.tables().values()) {
-      String name = table.name();
-      Entry entry = held.get(name);
-      if (entry == null) {
-        copies.put(name, copyWanted);
-        continue;
-      }
-      Standing standing = standings.getOrDefault(name, Standing.CURRENT);
-      Generations.Decision decision =
-          Generations.decide(entry.plan(), table, standing, stale.contains(name), copyWanted);
-      if (decision instanceof Generations.TakeNext next) {
-        copies.put(name, next.copy());
-        reasons.put(name, next.reason());
-      } else if (decision instanceof Generations.Refuse refusal) {
-        findings.add(refusal.finding());
-      } else {
-        entries.put(name, entry);
-      }
-    }
-    // A table that is being read can wait for a DDL to reach every shard; a new one is refused.
-    findings.replaceAll(
-        finding ->
-            survey.unsettled().containsKey(finding.table()) && !held.containsKey(finding.table())
-                ? finding.asError()
-                : finding);
-    held.forEach(
-        (name, entry) -> {
-          if (survey.unsettled().containsKey(name)) {
-            entries.put(name, entry);
-          } else if (!survey.existing().contains(name)) {
-            LOG.warn("{}", dropped(name));
-          }
-        });
-    if (last == null
-        && survey.tables().isEmpty()
-        && findings.stream().noneMatch(Finding::isError)) {
-      findings.add(nothingSelected());
-    }
-    PipelineStop.onErrors(findings);
+    List<Finding> found = new ArrayList<>(survey.findings());
+    found.addAll(surroundings.review().review(survey.layouts()));
+    Verdicts verdicts = new Verdicts(settings, survey, found, last == null, starting);
+    verdicts.judge(held, standings, stale);
+    PipelineStop.onErrors(verdicts.findings());
 
     // Positions are read after layouts. A DDL in between makes a reader distrust the layout; in
     // the other order it would make it trust the new layout for old rows.
-    Map<String, GtidSet> positions =
-        last == null ? startPositions(survey) : copies.isEmpty() ? Map.of() : now(survey);
-    entries.putAll(take(copies, survey, positions, held.keySet()));
-    reasons.forEach((name, reason) -> LOG.info("{} starts anew: {}.", name, reason));
-    entries.values().forEach(e -> Generations.standingWarning(e.plan()).ifPresent(findings::add));
-
-    List<String> firstTables = last == null ? List.copyOf(survey.existing()) : last.firstTables();
+    Map<String, Entry> entries = new TreeMap<>(verdicts.kept());
     List<ShardSplit> splits = new ArrayList<>();
-    if (last == null) {
-      positions.forEach(
-          (shard, position) ->
-              splits.add(
-                  new ShardSplit(survey.keyspace(), shard, FIRST_EPOCH, position, Map.of())));
+    if (last == null || !verdicts.needs().isEmpty()) {
+      Map<String, Map<String, String>> storageIds = new TreeMap<>();
+      survey
+          .shards()
+          .forEach(shard -> storageIds.put(shard, new ShardCatalog(vtgate, shard).storageIds()));
+      Map<String, GtidSet> positions = last == null ? startPositions(survey) : now(survey);
+      entries.putAll(take(verdicts.needs(), survey, positions, storageIds, held));
+      if (last == null) {
+        positions.forEach(
+            (shard, position) ->
+                splits.add(
+                    new ShardSplit(
+                        survey.keyspace(), shard, FIRST_EPOCH, position, Map.of(), Map.of())));
+      }
     }
+    List<Finding> findings = new ArrayList<>(verdicts.findings());
+    entries.forEach((name, entry) -> findings.addAll(standingWarnings(name, entry)));
+    List<String> firstTables = last == null ? List.copyOf(survey.existing()) : last.firstTables();
     return new Revision(
         new KeyspacePlan(survey.keyspace(), survey.shards(), firstTables, entries),
         splits,
@@ -116,9 +97,22 @@ record Reviser(
         findings);
   }
 
+  private List<Finding> standingWarnings(String table, Entry entry) {
+    if (entry.status() == Status.DROPPED) {
+      return List.of();
+    }
+    Lineage lineage = entry.lineage();
+    List<Finding> warnings =
+        new ArrayList<>(
+            ColumnChoice.warnings(
+                table, lineage, settings.selectionOf(table, lineage.formerTables())));
+    Generations.standingWarning(entry.plan()).ifPresent(warnings::add);
+    return warnings;
+  }
+
   private Survey survey(@Nullable KeyspacePlan last) {
     if (last == null) {
-      return Survey.of(vtgate, settings);
+      return Survey.of(vtgate, settings, Memory.freshStart(ledger.lineages()));
     }
     if (!last.keyspace().equals(settings.keyspace())) {
       throw new PipelineStop(
@@ -128,9 +122,13 @@ record Reviser(
               .formatted(last.keyspace(), settings.keyspace()),
           "give each pipeline its own --state-dir.");
     }
-    Set<String> known = new TreeSet<>(last.firstTables());
-    known.addAll(last.tables().keySet());
-    Survey survey = Survey.of(vtgate, settings, table -> !known.contains(table));
+    Map<String, Lineage> lineages = new TreeMap<>();
+    last.tables().forEach((table, entry) -> lineages.put(table, entry.lineage()));
+    Survey survey =
+        Survey.of(
+            vtgate,
+            settings,
+            new Memory(table -> !last.firstTables().contains(table), lineages, Map.of()));
     if (!survey.shards().equals(last.shards())) {
       throw new PipelineStop(
           "resharded",
@@ -143,23 +141,43 @@ record Reviser(
   }
 
   private Map<String, Entry> take(
-      Map<String, Boolean> copies, Survey survey, Map<String, GtidSet> now, Set<String> held) {
+      Map<String, Need> needs,
+      Survey survey,
+      Map<String, GtidSet> positions,
+      Map<String, Map<String, String>> storageIds,
+      Map<String, Entry> held) {
     Map<String, Entry> entries = new TreeMap<>();
-    if (copies.isEmpty()) {
-      return entries;
-    }
-    Map<String, Generation> generations = ledger.claim(copies.keySet());
+    Map<String, Integer> numbers = new TreeMap<>();
+    needs
+        .keySet()
+        .forEach(
+            name ->
+                numbers.put(
+                    name,
+                    held.containsKey(name) ? held.get(name).plan().generation().number() : 0));
+    Map<String, Generation> generations = ledger.claim(numbers);
     long began = Instant.now().getEpochSecond();
-    copies.forEach(
-        (name, copy) -> {
+    needs.forEach(
+        (name, need) -> {
           SourceTable table = Objects.requireNonNull(survey.tables().get(name));
           Generation generation = Objects.requireNonNull(generations.get(name));
-          Map<String, GtidSet> since = new TreeMap<>(now);
-          since.keySet().retainAll(table.shardsOf(survey.shards()));
+          Map<String, Since> since = new TreeMap<>();
+          for (String shard : table.shardsOf(survey.shards())) {
+            since.put(
+                shard,
+                new Since(
+                    Objects.requireNonNull(positions.get(shard)),
+                    Optional.ofNullable(storageIds.getOrDefault(shard, Map.of()).get(name))
+                        .map(id -> new StorageId(id, false))
+                        .orElse(null)));
+          }
           boolean afterGap =
-              held.contains(name) || (surroundings.ledger() != null && generation.number() > 1);
-          entries.put(
-              name, new Entry(new TablePlan(table, generation, copy, began, afterGap), since));
+              held.containsKey(name) || (surroundings.ledger() != null && generation.number() > 1);
+          TablePlan plan = new TablePlan(table, generation, need.copy(), began, afterGap);
+          entries.put(name, new Entry(plan, since, table.lineage(), Status.ACTIVE));
+          if (held.containsKey(name)) {
+            LOG.info("{} starts anew: {}.", name, need.reason());
+          }
         });
     return entries;
   }
@@ -182,21 +200,5 @@ record Reviser(
 
   private Map<String, GtidSet> now(Survey survey) {
     return Shards.positions(vtgate, survey.shards());
-  }
-
-  private static Finding dropped(String table) {
-    return Finding.warning(
-        "table-dropped",
-        table,
-        "Table " + table + " no longer exists. Its target keeps its rows.",
-        "drop the target if nobody needs it.");
-  }
-
-  private Finding nothingSelected() {
-    return Finding.error(
-        "no-tables",
-        "",
-        "Keyspace " + settings.keyspace() + " has no table that is selected.",
-        "create one, or check exclude-tables.");
   }
 }

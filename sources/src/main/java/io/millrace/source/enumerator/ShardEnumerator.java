@@ -2,6 +2,7 @@ package io.millrace.source.enumerator;
 
 import io.millrace.model.PipelineStop;
 import io.millrace.source.SourceSettings;
+import io.millrace.source.catalog.Survey;
 import io.millrace.source.split.KeyspacePlan;
 import io.millrace.source.split.ShardReport;
 import io.millrace.source.split.ShardSplit;
@@ -56,6 +57,12 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
 
   @Override
   public void start() {
+    context
+        .metricGroup()
+        .gauge("columnsNotAdopted", () -> planner.standing(Survey.COLUMN_NOT_ADOPTED));
+    context
+        .metricGroup()
+        .gauge("tablesNotAdopted", () -> planner.standing(Survey.TABLE_NOT_ADOPTED));
     planner.start();
   }
 

@@ -3,6 +3,7 @@ package io.millrace.source.reader;
 import binlogdata.Binlogdata.RowChange;
 import binlogdata.Binlogdata.RowEvent;
 import binlogdata.Binlogdata.VEvent;
+import binlogdata.Binlogdata.VEventType;
 import io.millrace.model.Column;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Operation;
@@ -34,6 +35,7 @@ final class BinlogDecoder {
   private GtidSet position;
   private @Nullable GtidSet announced;
   private boolean inTransaction;
+  private boolean repeated;
   private long transaction;
   private long commitSeconds;
   private long bytes;
@@ -65,6 +67,8 @@ final class BinlogDecoder {
   }
 
   void accept(VEvent event) {
+    repeated =
+        event.getType() == VEventType.DDL && announced != null && position.contains(announced);
     switch (event.getType()) {
       case BEGIN -> begin();
       case ROW -> addRows(event.getRowEvent(), event.getTimestamp());
@@ -76,12 +80,6 @@ final class BinlogDecoder {
           commit(event);
         }
       }
-      case INSERT, UPDATE, DELETE, REPLACE ->
-          throw stop(
-              "statement-format",
-              "",
-              "a write was logged as a statement, so its rows are unknown.",
-              VitessErrors.FULL_ROW_IMAGES + " Then " + VitessErrors.START_AFRESH);
       case JOURNAL ->
           throw stop("resharded", "", "the keyspace was resharded.", VitessErrors.START_AFRESH);
       default -> {}
@@ -96,6 +94,11 @@ final class BinlogDecoder {
   /** When that transaction was committed, in seconds since 1970; 0 before the first. */
   long commitSeconds() {
     return commitSeconds;
+  }
+
+  /** Whether the last event was a DDL that the position already contained. */
+  boolean hasRepeated() {
+    return repeated;
   }
 
   long bufferedBytes() {
@@ -218,7 +221,10 @@ final class BinlogDecoder {
             + table.origin.table()
             + " was logged with a partial row image (binlog_row_image MINIMAL or NOBLOB, or"
             + " PARTIAL_JSON), so some of its values are unknown.",
-        VitessErrors.FULL_ROW_IMAGES + " Then " + VitessErrors.START_AFRESH);
+        VitessErrors.FULL_ROW_IMAGES
+            + " Then run 'millrace resync PIPELINE "
+            + table.origin.table()
+            + "', and run again.");
   }
 
   private PipelineStop stop(String rule, String table, String cause, String fix) {

@@ -1,8 +1,5 @@
 package io.millrace.source.reader;
 
-import io.millrace.source.vtgate.VitessErrors;
-
-
 import binlogdata.Binlogdata.RowChange;
 import binlogdata.Binlogdata.ShardGtid;
 import binlogdata.Binlogdata.TableLastPK;
@@ -13,12 +10,16 @@ import io.millrace.model.Operation;
 import io.millrace.model.Origin;
 import io.millrace.model.Rows;
 import io.millrace.model.TransientFailure;
+import io.millrace.source.catalog.ShardCatalog.LiveTable;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.split.TableState;
 import io.millrace.source.value.ImageWriter;
 import io.millrace.source.vtgate.VStreamCall;
+import io.millrace.source.vtgate.VitessErrors;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class CopyWorker extends Worker {
   /** How many transactions are replayed in search of the table's CREATE. */
   private static final long FIRST_REPLAY = 100;
+
   private static final long MAX_REPLAY = 100_000_000;
+
+  private static final Duration DDL_PATIENCE = Duration.ofSeconds(20);
 
   private final TablePlan plan;
   private final SourceTable table;
@@ -34,7 +38,7 @@ final class CopyWorker extends Worker {
   private final GtidSet mustContain;
   private @Nullable String lastKey;
   private long total;
- private long replayed = FIRST_REPLAY;
+  private long replayed = FIRST_REPLAY;
 
   CopyWorker(ShardAccess access, TableState state) {
     super(access, "copy");
@@ -55,12 +59,19 @@ final class CopyWorker extends Worker {
     if (lastKey == null) {
       total = 0;
     }
-    Attempt attempt = new Attempt();
-    String change = attempt.guard.changed(List.of(table)).get(table.name());
-    if (change != null) {
-      deliver(new Step.CopyAbandoned(table.name(), change));
+    Optional<LiveTable> live = access.catalog().table(table.name());
+    Optional<String> change =
+        live.isEmpty()
+            ? Optional.of("it is gone")
+            : table.definition().differenceTo(live.get().definition());
+    if (change.isPresent()) {
+      // The binlog stream cancels this copy when it reaches the DDL, and learns from its text.
+      Thread.sleep(DDL_PATIENCE.toMillis());
+      deliver(new Step.CopyAbandoned(table.name(), change.get()));
       return;
     }
+    Attempt attempt =
+        new Attempt(new LayoutGuard(access.catalog(), Map.of(table.name(), live.orElseThrow())));
     Optional<TableLastPK> resume = Optional.ofNullable(lastKey).map(LastKeys::decode);
     try (VStreamCall call =
         access.vtgate().stream(Requests.copy(access.settings(), access.shard(), table, resume))) {
@@ -81,13 +92,17 @@ final class CopyWorker extends Worker {
 
   /** One scan, from one snapshot. */
   private final class Attempt {
-    final LayoutGuard guard = new LayoutGuard(access.catalog());
+    final LayoutGuard guard;
     final ImageWriter images = ImageWriter.forCopy(table, access.charsets());
     Rows.Builder batch = new Rows.Builder(origin);
     long nextRow = total;
     boolean fieldSeen;
     @Nullable GtidSet snapshot;
     Optional<TableLastPK> reached = Optional.empty();
+
+    Attempt(LayoutGuard guard) {
+      this.guard = guard;
+    }
 
     /** Delivers the rows, and returns the step that ends the copy. */
     Step follow(VStreamCall call) throws InterruptedException {
@@ -116,9 +131,9 @@ final class CopyWorker extends Worker {
       switch (type) {
         case FIELD -> {
           fieldSeen = true;
-          return guard
-              .check(table, event.getFieldEvent())
-              .map(change -> new Step.CopyAbandoned(table.name(), change));
+          if (!(guard.check(table, event.getFieldEvent()) instanceof LayoutGuard.Trusted)) {
+            throw again("the table was altered");
+          }
         }
         case VGTID -> advance(event.getVgtid().getShardGtids(0));
         case ROW -> event.getRowEvent().getRowChangesList().forEach(this::addRow);
@@ -135,6 +150,10 @@ final class CopyWorker extends Worker {
         snapshot = GtidSet.parse(state.getGtid());
         if (!snapshot.contains(mustContain)) {
           throw again("its tablet is behind the binlog stream");
+        }
+        // The binlog stream would never pass such a snapshot.
+        if (!access.vtgate().primaryPosition(access.shard()).contains(snapshot)) {
+          throw again("its tablet has transactions that the primary lacks (" + snapshot + ")");
         }
       }
       reached = state.getTablePKsList().stream().findFirst();

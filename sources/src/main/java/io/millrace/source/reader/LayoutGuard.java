@@ -1,73 +1,63 @@
 package io.millrace.source.reader;
 
 import binlogdata.Binlogdata.FieldEvent;
-import io.millrace.model.TransientFailure;
+import io.millrace.model.Column;
 import io.millrace.source.catalog.ShardCatalog;
 import io.millrace.source.catalog.ShardCatalog.LiveTable;
 import io.millrace.source.catalog.SourceTable;
-import io.millrace.source.vtgate.VitessErrors;
+import io.millrace.source.catalog.TableDefinition;
+import io.millrace.source.ddl.Widening;
 import io.vitess.proto.Query;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * Decides whether a stream's rows mean what the stored layout says. A tablet names the values of
  * old rows after the live table, so the right names prove nothing: under lag a value can arrive
- * under its neighbour's. The live table must match the layout before the stream opens, and again
- * when its FIELD event arrives.
+ * under its neighbour's. The stored columns must be the first of the live table's, before the
+ * stream opens and again when their FIELD event arrives.
+ *
+ * @param opening the live tables just before the stream opened
  */
-final class LayoutGuard {
-  private final ShardCatalog catalog;
-  private final Map<String, String> createdAtOpening = new HashMap<>();
+record LayoutGuard(ShardCatalog catalog, Map<String, LiveTable> opening) {
 
-  LayoutGuard(ShardCatalog catalog) {
-    this.catalog = catalog;
-  }
+  sealed interface Verdict {}
 
-  /** Looks at the live tables, and returns those that differ, with the difference. */
-  Map<String, String> changed(Collection<SourceTable> tables) {
-    Map<String, LiveTable> live = new HashMap<>();
-    if (tables.size() > 1) {
-      live.putAll(catalog.tables());
-    } else {
-      tables.forEach(t -> catalog.table(t.name()).ifPresent(found -> live.put(t.name(), found)));
-    }
-    live.forEach((name, table) -> createdAtOpening.putIfAbsent(name, table.created()));
-    Map<String, String> changed = new TreeMap<>();
-    for (SourceTable table : tables) {
-      difference(table, Optional.ofNullable(live.get(table.name())))
-          .ifPresent(how -> changed.put(table.name(), how));
-    }
-    return changed;
-  }
+  record Trusted() implements Verdict {}
 
-  /** How the table has changed, if it has. Where that is unsure, the stream must open again. */
-  Optional<String> check(SourceTable table, FieldEvent event) {
+  /** What the tablet saw is not known, but may be on a new stream. */
+  record Unsure(String doubt) implements Verdict {}
+
+  record Gone() implements Verdict {}
+
+  record Untrusted(String difference) implements Verdict {}
+
+  Verdict check(SourceTable table, FieldEvent event) {
     Optional<LiveTable> live = catalog.table(table.name());
-    Optional<String> difference = difference(table, live);
-    if (difference.isPresent()) {
-      return difference;
-    }
+    Verdict verdict = judge(table, live);
     List<String> names = event.getFieldsList().stream().map(Query.Field::getName).toList();
-    // An ADD and a DROP leave the layout as it was, but not the creation time.
-    if (!names.equals(table.selected())
-        || !live.orElseThrow().created().equals(createdAtOpening.get(table.name()))) {
-      throw new TransientFailure(
-          VitessErrors.SCHEMA_MISMATCH,
-          "Table %s was altered on shard %s while it was being read."
-              .formatted(table.name(), catalog.shard()),
-          VitessErrors.START_AFRESH);
-    }
-    return Optional.empty();
+    // An ADD and a DROP leave the columns as they were, but not the creation time.
+    boolean steady =
+        live.equals(Optional.ofNullable(opening.get(table.name())))
+            && String.join("\0", names).equalsIgnoreCase(String.join("\0", table.selected()));
+    return verdict instanceof Trusted && !steady ? new Unsure("it keeps changing") : verdict;
   }
 
-  private static Optional<String> difference(SourceTable table, Optional<LiveTable> live) {
-    return live.isEmpty()
-        ? Optional.of("the table is gone")
-        : table.definition().differenceTo(live.get().definition());
+  static Verdict judge(SourceTable table, Optional<LiveTable> live) {
+    if (live.isEmpty()) {
+      return new Gone();
+    }
+    TableDefinition now = live.get().definition();
+    List<Column> stored = table.definition().columns();
+    for (int index = 0; index < stored.size(); index++) {
+      Column column = stored.get(index);
+      if (index >= now.columns().size()
+          || !now.columns().get(index).isNamed(column.name())
+          || !Widening.readsRight(column.type(), now.columns().get(index).type())) {
+        return new Untrusted(table.definition().differenceTo(now).orElseThrow());
+      }
+    }
+    return new Trusted();
   }
 }

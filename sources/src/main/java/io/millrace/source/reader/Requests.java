@@ -12,12 +12,14 @@ import io.millrace.model.Column;
 import io.millrace.model.ColumnType;
 import io.millrace.model.GtidSet;
 import io.millrace.source.SourceSettings;
+import io.millrace.source.TabletType;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.value.ExactFloat;
 import io.millrace.source.vtgate.MySql;
 import io.vitess.proto.Topodata;
 import io.vitess.proto.Vtgate.VStreamFlags;
 import io.vitess.proto.Vtgate.VStreamRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -28,14 +30,20 @@ final class Requests {
   private static final int CHUNK_SIZE_FIELD = 11;
 
   private static final long CHUNK_BYTES = 8 << 20;
-  private static final Rule NO_TABLE = Rule.newBuilder().setMatch("/^$").build();
+
+  /** Vitess sends no rows of these, but their DDL, which is the only text of an online DDL. */
+  private static final Rule SHADOW_TABLES =
+      Rule.newBuilder()
+          .setMatch("/^" + SchemaFollower.SHADOW_PREFIX + "[0-9a-f]{32}_[0-9]{14}_$")
+          .build();
 
   private Requests() {}
 
   static VStreamRequest binlog(
       SourceSettings settings, String shard, GtidSet position, List<SourceTable> tables) {
-    List<Rule> rules =
-        tables.stream().map(table -> rule(table, column -> MySql.name(column.name()))).toList();
+    List<Rule> rules = new ArrayList<>();
+    tables.forEach(table -> rules.add(rule(table, column -> MySql.name(column.name()))));
+    rules.add(SHADOW_TABLES);
     // Without chunks vtgate would hold a whole transaction in its own memory.
     UnknownFieldSet chunks =
         UnknownFieldSet.newBuilder()
@@ -45,7 +53,7 @@ final class Requests {
     return request(
         settings,
         ShardGtid.newBuilder().setShard(shard).setGtid(position.toString()),
-        rules.isEmpty() ? List.of(NO_TABLE) : rules,
+        rules,
         VStreamFlags.newBuilder().setIncludeReshardJournalEvents(true).setUnknownFields(chunks));
   }
 
@@ -64,6 +72,10 @@ final class Requests {
     return request(settings, start, List.of(rule), VStreamFlags.newBuilder());
   }
 
+  static Topodata.TabletType onWire(TabletType type) {
+    return Topodata.TabletType.valueOf(type.name());
+  }
+
   private static Rule rule(SourceTable table, Function<Column, String> item) {
     String items = table.selectedColumns().stream().map(item).collect(joining(", "));
     return Rule.newBuilder()
@@ -78,7 +90,7 @@ final class Requests {
       List<Rule> rules,
       VStreamFlags.Builder flags) {
     return VStreamRequest.newBuilder()
-        .setTabletType(Topodata.TabletType.valueOf(settings.tabletType().name()))
+        .setTabletType(onWire(settings.tabletType()))
         .setVgtid(VGtid.newBuilder().addShardGtids(start.setKeyspace(settings.keyspace())))
         .setFilter(
             Filter.newBuilder()

@@ -12,8 +12,8 @@ import java.util.List;
 
 /**
  * Makes a tablet learn of a new table. It copies only tables in its cached schema, which a replica
- * reloads every half hour, and whenever a stream passes a DDL. So this streams the end of the binlog
- * once more, for no table.
+ * reloads every half hour, and whenever a stream passes a DDL. So this streams the end of the
+ * binlog once more, for no table.
  */
 final class SchemaReload {
   private static final int SILENT_HEARTBEATS = 10;
@@ -45,7 +45,9 @@ final class SchemaReload {
             .map(
                 all ->
                     new Interval(
-                        all.server(), all.first(), Math.max(all.first(), all.last() - transactions)))
+                        all.server(),
+                        all.first(),
+                        Math.max(all.first(), all.last() - transactions)))
             .toList());
   }
 }

@@ -53,7 +53,7 @@ final class ShardRunner {
       if (binlog != null) {
         binlog.cancel();
       }
-      binlog = new BinlogWorker(access, task, state.position());
+      binlog = new BinlogWorker(access, task, state.place());
       binlog.start();
     }
     if (copy != null && !state.isCopying(copy.plan())) {

@@ -2,16 +2,19 @@ package io.millrace.source.reader;
 
 import io.millrace.model.GtidSet;
 import io.millrace.model.KeyRange;
+import io.millrace.model.Lineage;
 import io.millrace.model.Origin;
 import io.millrace.model.Progress;
 import io.millrace.model.Progress.Phase;
 import io.millrace.model.Rows;
 import io.millrace.model.StreamEvent;
+import io.millrace.model.TableLayout;
 import io.millrace.source.split.KeyspacePlan;
 import io.millrace.source.split.ShardSplit;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.split.TableState;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +41,8 @@ final class ShardState {
   private final Set<String> awaitingPosition = new HashSet<>();
 
   private GtidSet position;
+  private Map<String, List<String>> shadows;
+  private boolean unsure = true;
   private boolean planned;
   private boolean phasesChanged;
   private long currentAsOf;
@@ -48,6 +54,7 @@ final class ShardState {
     this.origins = origins;
     tables = new TreeMap<>(split.tables());
     position = split.position();
+    shadows = split.shadows();
   }
 
   /** Takes on new generations. The first plan after a restore also repeats Layout and Copied. */
@@ -58,25 +65,40 @@ final class ShardState {
     plan.tables()
         .forEach(
             (name, entry) -> {
-              GtidSet since = entry.since().get(restored.shard());
-              if (since == null) {
-                return;
-              }
-              TableState state = held.get(name);
-              boolean isNew =
-                  state == null || !state.plan().generation().equals(entry.plan().generation());
-              if (state == null || isNew) {
-                state = new TableState(entry.plan(), Phase.WAITING, since, null, 0);
-              }
-              put(state);
-              if (isNew || !planned) {
-                out.accept(new StreamEvent.Layout(origins.apply(state.plan())));
-                announceIfCopied(state, out);
+              KeyspacePlan.Since since = entry.since().get(restored.shard());
+              if (since != null) {
+                adopt(entry, since, Optional.ofNullable(held.get(name)), out);
               }
             });
     planned = true;
     phasesChanged = true;
     passMarks(out);
+  }
+
+  private void adopt(
+      KeyspacePlan.Entry entry,
+      KeyspacePlan.Since since,
+      Optional<TableState> held,
+      Consumer<StreamEvent> out) {
+    Optional<TableState> kept =
+        held.filter(state -> state.plan().generation().equals(entry.plan().generation()));
+    TableState state =
+        kept.orElse(
+            new TableState(
+                entry.plan(), since.storage(), Phase.WAITING, since.position(), null, 0));
+    boolean news = kept.isEmpty() || !planned;
+    if (entry.status() == Progress.Status.DROPPED) {
+      news |= state.phase() != Phase.DROPPED;
+      state = state.in(Phase.DROPPED, position);
+    } else if (entry.status() == Progress.Status.PAUSED && !planned) {
+      // It may be paused for changes that this shard cannot read either.
+      state = state.in(Phase.STALE, position);
+    }
+    put(state);
+    if (news && state.phase() != Phase.STALE) {
+      announceLayout(state, out);
+      announceIfCopied(state, out);
+    }
   }
 
   void apply(Step step, Consumer<StreamEvent> out) {
@@ -86,20 +108,37 @@ final class ShardState {
       currentAsOf = Math.max(currentAsOf, read.currentAsOf());
       changes += read.rows().stream().mapToLong(Rows::count).sum();
       schemaEvents += read.schemaEvents();
-      read.stale().forEach(this::leaveOut);
+      unsure = read.unsure();
+      shadows = read.shadows();
+      read.updates().values().forEach(update -> follow(update, out));
     } else if (step instanceof Step.CopiedRows copied) {
-      TableState state = stateOf(copied.table());
       tables.put(
-          copied.table(),
-          new TableState(
-              state.plan(), state.phase(), state.mark(), copied.lastKey(), copied.total()));
+          copied.table(), stateOf(copied.table()).copiedUpTo(copied.lastKey(), copied.total()));
     } else if (step instanceof Step.CopyEnded ended) {
-      TablePlan plan = stateOf(ended.table()).plan();
-      put(new TableState(plan, Phase.SCANNED, ended.snapshot(), null, ended.total()));
+      put(
+          stateOf(ended.table())
+              .copiedUpTo(null, ended.total())
+              .in(Phase.SCANNED, ended.snapshot()));
     } else if (step instanceof Step.CopyAbandoned abandoned) {
       leaveOut(abandoned.table(), abandoned.reason());
     }
     passMarks(out);
+  }
+
+  private void follow(TableUpdate update, Consumer<StreamEvent> out) {
+    String name = update.table().name();
+    TableState before = stateOf(name);
+    TableState after = before.as(before.plan().with(update.table()), update.storage());
+    put(after);
+    if (update.stale() != null) {
+      leaveOut(name, update.stale());
+    } else if (!after.plan().equals(before.plan())) {
+      if (before.phase() == Phase.STREAMING) {
+        announceLayout(after, out);
+      } else {
+        leaveOut(name, "it was altered during its copy");
+      }
+    }
   }
 
   /** Whether {@link #binlogTask} or {@link #nextCopy} may have changed since the last call. */
@@ -132,13 +171,20 @@ final class ShardState {
     return state != null && state.phase() == Phase.COPYING && state.plan().equals(plan);
   }
 
-  GtidSet position() {
-    return position;
+  BinlogWorker.Place place() {
+    Map<String, TableUpdate> streamed = new TreeMap<>();
+    tables.forEach(
+        (name, state) -> {
+          if (state.isStreamed()) {
+            streamed.put(name, new TableUpdate(state.plan().table(), state.storage(), null));
+          }
+        });
+    return new BinlogWorker.Place(position, streamed, shadows);
   }
 
   ShardSplit toSplit() {
     return new ShardSplit(
-        restored.keyspace(), restored.shard(), restored.epoch(), position, tables);
+        restored.keyspace(), restored.shard(), restored.epoch(), position, tables, shadows);
   }
 
   Progress.Shard toProgress(long retries) {
@@ -148,8 +194,33 @@ final class ShardState {
             progress.put(
                 name,
                 new Progress.TableOnShard(
-                    state.plan().generation().number(), state.phase(), state.copiedRows())));
-    return new Progress.Shard(position, currentAsOf, changes, retries, schemaEvents, progress);
+                    state.plan().generation().number(),
+                    state.phase(),
+                    state.copiedRows(),
+                    changedLineage(state))));
+    return new Progress.Shard(
+        position, currentAsOf, changes, retries, schemaEvents, unsure, progress);
+  }
+
+  private static @Nullable Lineage changedLineage(TableState state) {
+    Lineage lineage = state.plan().table().lineage();
+    return lineage.changes() > 0 ? lineage : null;
+  }
+
+  private void announceLayout(TableState state, Consumer<StreamEvent> out) {
+    TablePlan plan = state.plan();
+    Origin origin = origins.apply(plan);
+    if (state.phase() == Phase.DROPPED) {
+      TableLayout gone =
+          new TableLayout(
+              restored.keyspace(), origin.table(), List.of(), List.of(), origin.layout().history());
+      origin = new Origin(gone, origin.shard(), origin.epoch(), origin.generation());
+    }
+    out.accept(new StreamEvent.Layout(origin, rangeOf(plan), plan.copy()));
+  }
+
+  private KeyRange rangeOf(TablePlan plan) {
+    return plan.table().reference() ? KeyRange.ALL : KeyRange.ofShard(restored.shard());
   }
 
   private void passMarks(Consumer<StreamEvent> out) {
@@ -168,8 +239,7 @@ final class ShardState {
   private void announceIfCopied(TableState state, Consumer<StreamEvent> out) {
     TablePlan plan = state.plan();
     if (state.phase() == Phase.STREAMING && plan.copy()) {
-      KeyRange range = plan.table().reference() ? KeyRange.ALL : KeyRange.ofShard(restored.shard());
-      out.accept(new StreamEvent.Copied(origins.apply(plan), range, state.copiedRows()));
+      out.accept(new StreamEvent.Copied(origins.apply(plan), rangeOf(plan), state.copiedRows()));
     }
   }
 

@@ -18,14 +18,17 @@ sealed interface Step {
    *
    * @param position the last complete transaction
    * @param currentAsOf see {@link io.millrace.model.Progress.Shard}; 0 if there is no news
-   * @param stale tables that cannot be followed from here, with the reason
+   * @param unsure see {@link io.millrace.model.Progress.Shard}
+   * @param updates the tables that have changed, after the rows
    */
   record Changes(
       List<Rows> rows,
       GtidSet position,
       long currentAsOf,
       int schemaEvents,
-      Map<String, String> stale)
+      boolean unsure,
+      Map<String, TableUpdate> updates,
+      Map<String, List<String>> shadows)
       implements Step {}
 
   /**

@@ -1,6 +1,7 @@
 package io.millrace.source.split;
 
 import io.millrace.model.GtidSet;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceSplit;
 
@@ -8,9 +9,15 @@ import org.apache.flink.api.connector.source.SourceSplit;
  * One shard, and all that is needed to go on reading it.
  *
  * @param position the last transaction whose rows have all been emitted
+ * @param shadows per shadow table of an online DDL, its ALTER statements so far
  */
 public record ShardSplit(
-    String keyspace, String shard, int epoch, GtidSet position, Map<String, TableState> tables)
+    String keyspace,
+    String shard,
+    int epoch,
+    GtidSet position,
+    Map<String, TableState> tables,
+    Map<String, List<String>> shadows)
     implements SourceSplit {
 
   public ShardSplit {

@@ -13,4 +13,9 @@ import java.io.Serializable;
  */
 public record TablePlan(
     SourceTable table, Generation generation, boolean copy, long began, boolean afterGap)
-    implements Serializable {}
+    implements Serializable {
+
+  public TablePlan with(SourceTable next) {
+    return new TablePlan(next, generation, copy, began, afterGap);
+  }
+}

@@ -1,8 +1,6 @@
 package io.millrace.source.vtgate;
 
 import binlogdata.Binlogdata.VEvent;
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.UnsafeByteOperations;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -12,7 +10,6 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.millrace.model.TransientFailure;
 import io.vitess.proto.Vtgate.VStreamRequest;
-import io.vitess.proto.Vtgate.VStreamResponse;
 import io.vitess.proto.grpc.VitessGrpc;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -83,9 +80,7 @@ public final class VStreamCall implements AutoCloseable {
       call.request(1);
     }
     try {
-      CodedInputStream input = UnsafeByteOperations.unsafeWrap(response).newCodedInput();
-      input.enableAliasing(true);
-      return VStreamResponse.parseFrom(input).getEventsList();
+      return Responses.eventsOf(response);
     } catch (IOException e) {
       throw VitessErrors.classify(Status.INTERNAL.withDescription(e.getMessage()), endpoint);
     }

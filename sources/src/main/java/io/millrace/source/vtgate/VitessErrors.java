@@ -26,6 +26,11 @@ public final class VitessErrors {
   /** The rule of a copy that fails because the tablet's cached schema lacks the table. */
   public static final String TABLE_NOT_CACHED = "table-not-cached";
 
+  /** The rules of failures that only skipping a part of the binlog gets past. */
+  public static final String BINLOG_PURGED = "binlog-purged";
+
+  public static final String UNREADABLE_BINLOG = "unreadable-binlog";
+
   private static final int MAX_DETAIL = 400;
 
   private record Permanent(String rule, List<String> signs, String cause, String fix) {}
@@ -33,25 +38,20 @@ public final class VitessErrors {
   private static final List<Permanent> PERMANENT =
       List.of(
           new Permanent(
-              "binlog-purged",
+              BINLOG_PURGED,
               List.of("purged required binary logs"),
               "MySQL has purged binlogs that the job has not read.",
-              "raise binlog_expire_logs_seconds, and " + START_AFRESH),
+              "raise binlog_expire_logs_seconds."),
           new Permanent(
               "partial-row-image",
               List.of("partial row image encountered"),
               "The binlog holds a partial row image.",
               FULL_ROW_IMAGES + " Then " + START_AFRESH),
           new Permanent(
-              "unreadable-binlog",
+              UNREADABLE_BINLOG,
               List.of("unexpected statement type"),
               "The binlog holds a statement that Vitess cannot stream, such as an XA transaction.",
-              "stop such writes, and " + START_AFRESH),
-          new Permanent(
-              "unreadable-binlog",
-              List.of("invalid UTF-8"),
-              "The binlog holds a statement that is not UTF-8.",
-              START_AFRESH),
+              "stop such writes."),
           new Permanent(
               "tagged-gtid",
               List.of("invalid interval"),
@@ -80,7 +80,10 @@ public final class VitessErrors {
           "not found in table",
           "cannot use column names in vstream filter",
           "does not have valid string values",
-          "no string value found for ENUM column");
+          "no string value found for ENUM column",
+          "no valid integer value found for",
+          "failed to extract row's value",
+          "failed to build table replication plan");
 
   private VitessErrors() {}
 
@@ -94,7 +97,8 @@ public final class VitessErrors {
     }
     String answer = "vtgate at " + endpoint + " answered " + detail(status) + ".";
     if (text.contains("is not present in the database")) {
-      return new TransientFailure(TABLE_NOT_CACHED, answer, "run 'vtctldclient ReloadSchemaKeyspace --include-primary'.");
+      return new TransientFailure(
+          TABLE_NOT_CACHED, answer, "run 'vtctldclient ReloadSchemaKeyspace --include-primary'.");
     }
     if (SCHEMA_SIGNS.stream().anyMatch(text::contains)) {
       return new TransientFailure(SCHEMA_MISMATCH, answer, START_AFRESH);
@@ -133,7 +137,10 @@ public final class VitessErrors {
     if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
       return "no answer in time";
     }
-    String text = Objects.requireNonNullElse(status.getDescription(), "").replaceAll("\\s+", " ").replaceFirst(".* desc = ", "");
+    String text =
+        Objects.requireNonNullElse(status.getDescription(), "")
+            .replaceAll("\\s+", " ")
+            .replaceFirst(".* desc = ", "");
     int excess = text.length() - MAX_DETAIL;
     return status.getCode() + ": " + (excess > 0 ? "..." + text.substring(excess) : text.strip());
   }

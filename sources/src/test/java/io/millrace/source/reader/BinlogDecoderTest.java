@@ -174,7 +174,7 @@ class BinlogDecoderTest {
 
   @Test
   void statementsAndReshardsStopTheJob() {
-    assertStops("statement-format", "", BEGIN, event(VEventType.UPDATE));
+
     assertStops("resharded", "", event(VEventType.JOURNAL));
   }
 
@@ -186,6 +186,14 @@ class BinlogDecoderTest {
     assertThatIllegalStateException()
         .isThrownBy(() -> accept(BEGIN, insert("c", 1)))
         .withMessageContaining("FIELD");
+  }
+
+  @Test
+  void aDdlAtTheOpeningPositionIsARepeat() {
+    accept(vgtid(10), DDL);
+    assertThat(decoder.hasRepeated()).isTrue();
+    accept(vgtid(11), DDL);
+    assertThat(decoder.hasRepeated()).isFalse();
   }
 
   private void assertStops(String rule, String table, VEvent... events) {

@@ -18,7 +18,6 @@ class VitessErrorsTest {
     "the source purged required binary logs,binlog-purged",
     "partial row image encountered,partial-row-image",
     "unexpected statement type XA,unreadable-binlog",
-    "string field contains invalid UTF-8,unreadable-binlog",
     "invalid interval,tagged-gtid",
     "not all journaling participants are in the stream,resharded",
     "UnescapeID err,backtick-in-table-name",

@@ -33,6 +33,7 @@ public final class Demo {
         endpoint: %s
         keyspace: %s
         tablet-type: primary
+        propagate-new-columns: true
       tables:
         - name: customers
         - name: orders
@@ -131,8 +132,12 @@ public final class Demo {
     shop.trade(ROUNDS);
     Sandbox.await(job, () -> echo(job).contains("streaming:") && clicks() == ROUNDS);
 
+    heading(Shop.NEW_COLUMN);
+    shop.addCoupons();
+    Sandbox.await(job, () -> echo(job).contains("added coupon") && coupons() > 0);
+
     showQuery(
-        "SELECT id, customer_id, status, total, placed_at FROM %s.orders_final"
+        "SELECT id, customer_id, status, total, placed_at, coupon FROM %s.orders_final"
             + " ORDER BY id DESC LIMIT 5");
     showQuery(
         "SELECT country, count() AS orders, sum(total) AS revenue FROM %1$s.orders_final AS o"
@@ -171,6 +176,11 @@ public final class Demo {
 
   private int clicks() {
     return Integer.parseInt(clickHouse.query("SELECT count() FROM " + DATABASE + ".clicks FINAL"));
+  }
+
+  private int coupons() {
+    return Integer.parseInt(
+        clickHouse.query("SELECT count(coupon) FROM " + DATABASE + ".orders_final"));
   }
 
   private void showQuery(String template) {

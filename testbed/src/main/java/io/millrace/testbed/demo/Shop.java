@@ -17,6 +17,8 @@ final class Shop {
   static final int CUSTOMERS = 1_000;
   static final int ORDERS = 20_000;
 
+  static final String NEW_COLUMN = "ALTER TABLE orders ADD COLUMN coupon VARCHAR(16) AFTER total";
+
   private static final String VSCHEMA =
       """
       {"sharded": true,
@@ -82,6 +84,14 @@ final class Shop {
           sql.execute("delete from orders where id = " + anyOf(orders));
         }
       }
+    }
+  }
+
+  void addCoupons() throws SQLException {
+    try (Connection connection = vitess.connect(KEYSPACE);
+        Statement sql = connection.createStatement()) {
+      sql.execute(NEW_COLUMN);
+      sql.execute("update orders set coupon = 'WELCOME' where id > " + (orders - 3));
     }
   }
 

@@ -1,0 +1,63 @@
+package io.millrace.sink.writer;
+
+import io.millrace.model.ByteWriter;
+import io.millrace.model.Finding;
+import io.millrace.model.PipelineStop;
+import io.millrace.model.Rows;
+import io.millrace.sink.client.ClickHouse;
+import io.millrace.sink.encode.ColumnMapping;
+import io.millrace.sink.encode.RowBinary;
+import io.millrace.sink.target.TargetDesign;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The buffered rows of one layout. A target has several while its shards differ. */
+final class Lane {
+  private final TargetDesign design;
+  private final RowEncoder encoder;
+  private final List<String> columns;
+  private final byte[] header;
+  private ByteWriter buffer = new ByteWriter();
+
+  /**
+   * @param design with the names and types that the table really has
+   */
+  Lane(TargetDesign design, Consumer<ColumnMapping> replaced) {
+    this.design = design;
+    encoder = new RowEncoder(design, replaced);
+    columns = List.copyOf(design.columns().keySet());
+    header = RowBinary.header(columns, design.columns().values());
+  }
+
+  void add(Rows rows) {
+    encoder.encode(rows, buffer);
+  }
+
+  int bufferedBytes() {
+    return buffer.size();
+  }
+
+  /** Empties the buffer into an insert that any thread can run, and run again. */
+  Runnable takeInsert(ClickHouse clickHouse) {
+    ByteWriter body = buffer;
+    buffer = new ByteWriter();
+    return () -> {
+      try {
+        clickHouse.insert(
+            design.quotedName(),
+            columns,
+            out -> {
+              out.write(header);
+              body.writeTo(out);
+            });
+      } catch (PipelineStop refusal) {
+        Finding why = refusal.findings().get(0);
+        throw new PipelineStop(
+            why.rule(),
+            design.layout().table(),
+            "Cannot write to " + design.database() + "." + design.name() + ". " + why.cause(),
+            why.fix());
+      }
+    };
+  }
+}

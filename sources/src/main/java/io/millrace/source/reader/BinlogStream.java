@@ -1,0 +1,329 @@
+package io.millrace.source.reader;
+
+import binlogdata.Binlogdata.FieldEvent;
+import binlogdata.Binlogdata.VEvent;
+import io.millrace.model.Finding;
+import io.millrace.model.GtidSet;
+import io.millrace.model.Mode;
+import io.millrace.model.Names;
+import io.millrace.model.PipelineStop;
+import io.millrace.model.TransientFailure;
+import io.millrace.source.TabletType;
+import io.millrace.source.catalog.ShardCatalog.LiveTable;
+import io.millrace.source.catalog.SourceTable;
+import io.millrace.source.ddl.DdlReader;
+import io.millrace.source.reader.BinlogWorker.Place;
+import io.millrace.source.split.TablePlan;
+import io.millrace.source.value.ImageWriter;
+import io.millrace.source.vtgate.VStreamCall;
+import io.millrace.source.vtgate.VitessErrors;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One binlog stream of a {@link BinlogWorker}, from its opening to its end. */
+final class BinlogStream {
+  private static final Logger LOG = LoggerFactory.getLogger(BinlogStream.class);
+  private static final int BATCH_BYTES = 512 << 10;
+
+  /** Their pauses outlast the five seconds after which a tablet's schema tracker tries again. */
+  private static final int MAX_REOPENINGS = 5;
+
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+  enum End {
+    /** The rules must change, which is for the next worker. */
+    FINAL,
+    /** The primary has served its turn. */
+    LEAVE_PRIMARY,
+    /** A FIELD event could not be judged. That can pass. */
+    UNSURE
+  }
+
+  private final BinlogWorker worker;
+  private final ShardAccess access;
+  private final int reopenings;
+  private final List<SourceTable> tables;
+  private final SchemaFollower follower;
+  private final BinlogDecoder decoder;
+  private Optional<End> end = Optional.empty();
+  private Optional<Look> look = Optional.empty();
+  private long lastLook = System.nanoTime();
+  private boolean lookDue;
+  private boolean otherSinceLook;
+  private boolean caughtUpOnce;
+  private boolean viaPrimary;
+  private int schemaEvents;
+  private long idleAsOf;
+  private long lastNews;
+
+  /**
+   * @param reopenings how often a stream has been unsure at this position
+   */
+  BinlogStream(BinlogWorker worker, Place place, int reopenings) {
+    this.worker = worker;
+    this.reopenings = reopenings;
+    access = worker.access;
+    tables = worker.task().tables().values().stream().map(TablePlan::table).toList();
+    follower =
+        new SchemaFollower(access.settings(), access.shard(), place.tables(), place.shadows());
+    decoder = new BinlogDecoder(access.shard(), place.position());
+  }
+
+  End follow() throws InterruptedException {
+    LayoutGuard guard = new LayoutGuard(access.catalog(), access.catalog().tables());
+    TrackedSchemas tracked = new TrackedSchemas(access.catalog());
+    takeLook(guard.opening());
+    settle();
+    flush();
+    // A replica that lags can stand between two DDLs which the primary shows as none.
+    viaPrimary =
+        access.settings().tabletType() != TabletType.PRIMARY
+            && !worker.hasPassed(guard.opening())
+            && access.catalog().changedLately();
+    TabletType type = viaPrimary ? TabletType.PRIMARY : access.settings().tabletType();
+    lastNews = System.nanoTime();
+    try (VStreamCall call =
+        access.vtgate().stream(
+            Requests.binlog(access.settings(), access.shard(), decoder.position(), tables)
+                .toBuilder()
+                .setTabletType(Requests.onWire(type))
+                .build())) {
+      while (end.isEmpty()) {
+        for (VEvent event : call.next()) {
+          if (end.isEmpty()) {
+            handle(event, guard, tracked);
+            settle();
+          }
+        }
+        // Small transactions are merged while more are waiting, and never held back otherwise.
+        if (end.isPresent() || !call.hasUnread() || decoder.bufferedBytes() >= BATCH_BYTES) {
+          flush();
+        }
+      }
+      return end.get();
+    } catch (TransientFailure failure) {
+      return afterFailure(failure);
+    }
+  }
+
+  /** A binlog that cannot be read any further costs every table its unread changes. */
+  End afterStop(PipelineStop stop) throws InterruptedException {
+    Finding why = stop.findings().get(0);
+    if (!List.of(VitessErrors.BINLOG_PURGED, VitessErrors.UNREADABLE_BINLOG).contains(why.rule())) {
+      throw stop;
+    }
+    new Distrust(why.rule(), tables, why.cause(), why.fix()).apply(access.settings(), follower);
+    flush();
+    return End.FINAL;
+  }
+
+  /** Vitess fails on rows that do not fit the live table, and names the table in its error. */
+  private End afterFailure(TransientFailure failure) throws InterruptedException {
+    if (!failure.finding().rule().equals(VitessErrors.SCHEMA_MISMATCH)) {
+      throw failure;
+    }
+    String error = failure.finding().cause();
+    Map<String, LiveTable> live = access.catalog().tables();
+    List<SourceTable> named = tables.stream().filter(table -> mentions(error, table)).toList();
+    for (SourceTable table : named.isEmpty() ? tables : named) {
+      actOn(table, LayoutGuard.judge(table, Optional.ofNullable(live.get(table.name()))));
+    }
+    if (!follower.mustEnd() && reopenings >= MAX_REOPENINGS) {
+      named.forEach(
+          table -> actOn(table, new LayoutGuard.Untrusted("Vitess cannot match them to it")));
+    }
+    flush();
+    if (!follower.mustEnd() && reopenings >= MAX_REOPENINGS) {
+      throw failure;
+    }
+    return follower.mustEnd() ? End.FINAL : End.UNSURE;
+  }
+
+  private void handle(VEvent event, LayoutGuard guard, TrackedSchemas tracked) {
+    decoder.accept(event);
+    switch (event.getType()) {
+      case HEARTBEAT -> {
+        checkIdle();
+        return;
+      }
+      case FIELD -> checkField(event.getFieldEvent(), guard, tracked);
+      case DDL -> onDdl(event.getStatement(), decoder.hasRepeated());
+      case OTHER -> {
+        schemaEvents++;
+        lookDue = true;
+        otherSinceLook = true;
+        follower.onOther();
+      }
+      case INSERT, UPDATE, DELETE, REPLACE -> onStatement(event.getDml());
+      default -> {}
+    }
+    lastNews = System.nanoTime();
+  }
+
+  private void onDdl(String statement, boolean repeated) {
+    if (repeated) {
+      // Reopening at a DDL that comes again would never end.
+      LOG.warn(
+          "warning [ddl-repeated] Shard {} sent the DDL at {} again. Nothing more is adopted from it.",
+          access.shard(),
+          decoder.position());
+      return;
+    }
+    schemaEvents++;
+    lookDue = true;
+    follower.onDdl(statement);
+  }
+
+  private void onStatement(String statement) {
+    List<String> names = DdlReader.namesIn(statement);
+    List<SourceTable> named =
+        tables.stream().filter(table -> Names.containsIgnoringCase(names, table.name())).toList();
+    String cause =
+        "On shard %s after %s, a write was logged as a statement, so its rows are unknown."
+            .formatted(access.shard(), decoder.position());
+    if (named.isEmpty()) {
+      LOG.warn(
+          "warning [statement-format] {} It names no selected table, but a trigger can write to one.",
+          cause);
+    }
+    new Distrust("statement-format", named, cause, VitessErrors.FULL_ROW_IMAGES)
+        .apply(access.settings(), follower);
+  }
+
+  private void checkField(FieldEvent event, LayoutGuard guard, TrackedSchemas tracked) {
+    TablePlan plan = worker.task().tables().get(event.getTableName());
+    if (plan == null) {
+      throw new PipelineStop(
+          "vitess-version",
+          "",
+          "vtgate streams '" + event.getTableName() + "', which was not requested by that name.",
+          "use Vitess 23 or later.");
+    }
+    LayoutGuard.Verdict verdict = guard.check(plan.table(), event);
+    if (verdict instanceof LayoutGuard.Trusted
+        && tracked.mayMisname(plan.table(), decoder.position())) {
+      verdict =
+          new LayoutGuard.Unsure(
+              "_vt.schema_version has its columns in another order; if schema tracking is off, empty that table");
+    }
+    if (verdict instanceof LayoutGuard.Trusted) {
+      decoder.trust(access.originOf(plan), ImageWriter.forBinlog(plan.table(), access.charsets()));
+    } else if (verdict instanceof LayoutGuard.Unsure && reopenings < MAX_REOPENINGS) {
+      end = Optional.of(End.UNSURE);
+    } else {
+      actOn(plan.table(), verdict);
+    }
+  }
+
+  private void actOn(SourceTable table, LayoutGuard.Verdict verdict) {
+    if (verdict instanceof LayoutGuard.Trusted) {
+      return;
+    }
+    String difference =
+        verdict instanceof LayoutGuard.Untrusted untrusted
+            ? untrusted.difference()
+            : verdict instanceof LayoutGuard.Unsure unsure ? unsure.doubt() : "it is gone";
+    if (verdict instanceof LayoutGuard.Gone && table.mode() == Mode.REPLICA) {
+      follower.leaveOut(table.name(), difference);
+    } else if (caughtUpOnce && otherSinceLook) {
+      // With no backlog the change lies behind, in that OTHER, and such a DDL recopies by itself.
+      follower.leaveOut(table.name(), difference);
+    } else {
+      String cause =
+          "On shard %s, unread changes to %s are older than a change to the table (%s), so their values could arrive under the wrong names."
+              .formatted(access.shard(), table.name(), difference);
+      new Distrust("incompatible-schema", List.of(table), cause, "")
+          .apply(access.settings(), follower);
+    }
+  }
+
+  /** A heartbeat is vtgate's own, so only the primary can say whether silence is healthy. */
+  private void checkIdle() {
+    long asked = System.currentTimeMillis();
+    if (decoder.position().contains(access.vtgate().primaryPosition(access.shard()))) {
+      requireReachableStops();
+      idleAsOf = asked;
+      lastNews = System.nanoTime();
+      worker.retry.succeeded();
+    }
+    worker.failIfStalled(lastNews, "The binlog stream");
+  }
+
+  /** A table begins at a position that the primary had, so having all it has means having that. */
+  private void requireReachableStops() {
+    for (GtidSet stop : worker.task().stops()) {
+      if (!decoder.position().contains(stop)) {
+        throw new PipelineStop(
+            "position-diverged",
+            "",
+            "A table was to begin at %s, but the primary of shard %s has lost some of those transactions."
+                .formatted(stop, access.shard()),
+            VitessErrors.START_AFRESH);
+      }
+    }
+  }
+
+  /** Does what is due at the present position. */
+  private void settle() {
+    if (look.isEmpty()
+        && lookDue
+        && end.isEmpty()
+        && System.nanoTime() - lastLook > BETWEEN_LOOKS.toNanos()) {
+      takeLook(access.catalog().tables());
+    }
+    if (look.isPresent() && decoder.position().contains(look.get().position())) {
+      follower.compare(look.get().tables(), look.get().storageIds());
+      worker.passed(look.get().tables());
+      if (lookDue && otherSinceLook) {
+        follower.onOther(); // That event came after the look.
+      }
+      if (viaPrimary) {
+        end = Optional.of(End.LEAVE_PRIMARY);
+      }
+      look = Optional.empty();
+      otherSinceLook &= lookDue;
+      caughtUpOnce = true;
+    }
+    boolean atStop =
+        !worker.task().stops().isEmpty()
+            && worker.task().stops().stream().anyMatch(decoder.position()::contains);
+    if (atStop || follower.mustEnd()) {
+      end = Optional.of(End.FINAL);
+    }
+  }
+
+  private void takeLook(Map<String, LiveTable> justSeen) {
+    look = Look.take(access.catalog(), justSeen);
+    lookDue = look.isEmpty();
+    lastLook = System.nanoTime();
+  }
+
+  private void flush() throws InterruptedException {
+    long began = System.nanoTime();
+    Map<String, List<String>> shadows = follower.shadows();
+    worker.deliver(
+        new Step.Changes(
+            decoder.drain(),
+            decoder.position(),
+            Math.max(idleAsOf, decoder.commitSeconds() * 1000),
+            schemaEvents,
+            lookDue || look.isPresent() || end.isPresent(),
+            follower.takeUpdates(),
+            shadows),
+        new Place(decoder.position(), follower.tables(), shadows));
+    schemaEvents = 0;
+    // Time spent waiting for the sink is no stall.
+    lastNews += System.nanoTime() - began;
+  }
+
+  private static boolean mentions(String error, SourceTable table) {
+    return Pattern.compile("(table|for) " + Pattern.quote(table.name()) + "(?![\\w$])")
+        .matcher(error)
+        .find();
+  }
+}

@@ -1,0 +1,99 @@
+package io.millrace.source.reader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.source.Fixtures;
+import io.millrace.source.SourceSettings;
+import io.millrace.source.VitessSource;
+import io.millrace.source.catalog.ShardCatalog.LiveTable;
+import io.millrace.source.catalog.SourceTable;
+import io.millrace.source.split.StorageId;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SchemaFollowerTest {
+  private static final SourceTable TABLE = Fixtures.table("t");
+  private static final String SHADOW = "_vt_vrp_" + "a".repeat(32) + "_20260101000000_";
+  private static final String CUT_OVER =
+      "RENAME TABLE `t` TO `_vt_hld_x`, `%1$s` TO `t`, `_vt_hld_x` TO `%1$s`".formatted(SHADOW);
+
+  private static SourceSettings settings(boolean propagates) {
+    return VitessSource.builder("vtgate.invalid:1", "shop")
+        .propagateNewColumns(propagates)
+        .build()
+        .settings();
+  }
+
+  private static SchemaFollower follower(boolean propagates, Map<String, List<String>> shadows) {
+    return new SchemaFollower(
+        settings(propagates),
+        "0",
+        Map.of("t", new TableUpdate(TABLE, new StorageId("1", false), null)),
+        shadows);
+  }
+
+  private static String filterOf(SchemaFollower follower) {
+    List<SourceTable> tables = List.of(follower.tables().get("t").table());
+    return Requests.binlog(settings(true), "0", Fixtures.position(1), tables)
+        .getFilter()
+        .getRules(0)
+        .getFilter();
+  }
+
+  @Test
+  void theFilterNamesANewColumnOnlyFromItsDdlOn() {
+    SchemaFollower follower = follower(true, Map.of());
+    assertThat(filterOf(follower)).isEqualTo("select `id`, `note` from `t`");
+    follower.onDdl("alter table t add column c_new int");
+    assertThat(follower.mustEnd()).isTrue();
+    assertThat(filterOf(follower)).isEqualTo("select `id`, `note`, `c_new` from `t`");
+  }
+
+  @Test
+  void theFilterStaysIfTheColumnIsNotAdoptedOrTheStatementNotUnderstood() {
+    SchemaFollower off = follower(false, Map.of());
+    off.onDdl("alter table t add column c_new int");
+    assertThat(filterOf(off)).isEqualTo("select `id`, `note` from `t`");
+    assertThat(off.tables().get("t").stale()).isNull();
+
+    SchemaFollower puzzled = follower(true, Map.of());
+    puzzled.onDdl("alter table t add column c_new hologram");
+    assertThat(filterOf(puzzled)).isEqualTo("select `id`, `note` from `t`");
+    assertThat(puzzled.tables().get("t").stale()).contains("not followed in place");
+  }
+
+  @Test
+  void anOnlineDdlAppliesAtItsCutOverAlsoAfterARestore() {
+    SchemaFollower before = follower(true, Map.of());
+    before.onDdl("create table " + SHADOW + " (id bigint)");
+    before.onDdl("alter table " + SHADOW + " rename column note to memo");
+    assertThat(before.mustEnd()).isFalse();
+
+    SchemaFollower after = follower(true, before.shadows());
+    after.onDdl(CUT_OVER);
+    assertThat(filterOf(after)).isEqualTo("select `id`, `memo` from `t`");
+    assertThat(after.tables().get("t").stale()).isNull();
+
+    after.onDdl(CUT_OVER);
+    assertThat(after.tables().get("t").stale())
+        .as("a revert has no text")
+        .contains("renamed to it");
+  }
+
+  @Test
+  void aNewStorageIdCountsOnlyAfterAnEventWithoutText() {
+    Map<String, LiveTable> live = Map.of("t", new LiveTable(TABLE.definition(), "", ""));
+    SchemaFollower follower = follower(true, Map.of());
+    follower.onDdl("alter table t force");
+    follower.compare(live, Map.of("t", "2"));
+    follower.onOther();
+    follower.compare(live, Map.of("t", "2"));
+    assertThat(follower.mustEnd()).isFalse();
+
+    follower.onOther();
+    follower.onDdl("alter table t add index (note(5))");
+    follower.compare(live, Map.of("t", "3"));
+    assertThat(follower.tables().get("t").stale()).contains("storage was replaced");
+  }
+}
