@@ -3,6 +3,7 @@ package io.millrace.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.millrace.testbed.Keyspace;
 import io.millrace.testbed.Programs;
 import java.io.InputStream;
@@ -23,9 +24,11 @@ class CommandLineIT extends Scenario {
 
   @Test
   void showsProgressServesTheUiAndSavesOnCtrlC() throws Exception {
-    sql("create table t (id int primary key)");
+    sql("create table t (id int primary key, day date)");
     shardBy("t", "id");
-    fill("t (id)", 1200, id -> "" + id);
+    fill("t (id, day)", 1200, id -> id + (id <= 3 ? ", '9999-01-01'" : ", null"));
+    sinkExtra = "on-invalid-date: clamp";
+    pipeline("");
     int port = bed.sandbox().freePort();
     String state = dir.resolve("my state #1 %").toString();
     Command job =
@@ -33,6 +36,11 @@ class CommandLineIT extends Scenario {
     job.await("copied t: 1,200 rows (1 of 1 table)").await("rows/s, lag ");
     assertThat(get(port, "/")).contains("<title>Apache Flink");
     assertThat(get(port, "/jobs/overview")).contains("millrace millrace_shop", "RUNNING");
+    sql("alter table t add unwanted int");
+    job.await("[column-not-adopted]");
+    eventually()
+        .until(() -> metric(port, 0, "jm-operator-metrics", "columnsNotAdopted"), "1"::equals);
+    eventually().until(() -> metric(port, 1, "metrics", "table.t.replacedValues"), "3"::equals);
     assertThat(job.stop()).endsWith("stopped; the state is saved\n").doesNotContain("INFO");
 
     sql("delete from t where id > 5");
@@ -80,6 +88,23 @@ class CommandLineIT extends Scenario {
     assertThat(Path.of(folder.group())).doesNotExist();
     assertThat(ProcessHandle.allProcesses().map(process -> process.info().commandLine().orElse("")))
         .noneMatch(line -> line.contains(folder.group()));
+  }
+
+  private static String metric(int port, int vertex, String kind, String suffix) throws Exception {
+    ObjectMapper json = new ObjectMapper();
+    String job = "/jobs/" + json.readTree(get(port, "/jobs")).at("/jobs/0/id").asText();
+    String metrics =
+        job
+            + "/vertices/"
+            + json.readTree(get(port, job)).at("/vertices/" + vertex + "/id").asText()
+            + "/"
+            + kind;
+    for (String id : json.readTree(get(port, metrics)).findValuesAsText("id")) {
+      if (id.endsWith(suffix)) {
+        return json.readTree(get(port, metrics + "?get=" + id)).at("/0/value").asText();
+      }
+    }
+    return "";
   }
 
   private static String get(int port, String path) throws Exception {

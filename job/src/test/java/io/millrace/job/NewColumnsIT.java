@@ -115,6 +115,19 @@ class NewColumnsIT extends Scenario {
   }
 
   @Test
+  void aTableThatLeavesTheListIsNoLongerRead() throws Exception {
+    pipeline("tables: [t]");
+    run(0);
+    sql("create table late (id int primary key, secret int)", "insert into late values (1, 5)");
+    pipeline("tables: [t, {name: late, exclude-columns: [secret]}]");
+    run(0);
+    pipeline("tables: [t]");
+    sql("insert into late values (2, 5)");
+    run(0);
+    assertThat(target("SELECT * EXCEPT (_version, _is_deleted) FROM $.late")).containsExactly("1");
+  }
+
+  @Test
   void aTableWithoutAKeyPausesWhileTheRestFlow() throws Exception {
     sourceExtra = "include-new-tables: true";
     pipeline("");

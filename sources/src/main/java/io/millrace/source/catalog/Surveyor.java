@@ -59,7 +59,11 @@ final class Surveyor {
         (name, live) -> {
           Optional<Lineage> known = lineageOf(name);
           List<String> formerNames = known.map(Lineage::formerTables).orElse(List.of());
-          boolean named = isNamed(name) || (!formerNames.isEmpty() && !isUnwanted(name));
+          boolean inherits =
+              !formerNames.isEmpty()
+                  && !isUnwanted(name)
+                  && (settings.otherTables() || settings.entryOf(name, formerNames).isPresent());
+          boolean named = isNamed(name) || inherits;
           if (!named && !isWantedUnnamed(live, vschema)) {
             return;
           }
@@ -224,7 +228,8 @@ final class Surveyor {
         || !isReadable(table, false)) {
       return false;
     }
-    if (isNew && !settings.includeNewTables() && !memory.lineages().containsKey(name)) {
+    boolean adoptedEarlier = settings.otherTables() && memory.lineages().containsKey(name);
+    if (isNew && !settings.includeNewTables() && !adoptedEarlier) {
       findings.add(
           Finding.warning(
               Survey.TABLE_NOT_ADOPTED,
