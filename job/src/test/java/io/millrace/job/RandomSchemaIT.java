@@ -10,6 +10,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -23,6 +26,15 @@ class RandomSchemaIT extends Scenario {
   /** A process takes long to start, so other seeds crash by losing both servers at once. */
   private static final int KILL_EVERY_SEED = 10;
 
+  /** A long run says at once what went wrong, and not only at its end. */
+  @RegisterExtension
+  final TestExecutionExceptionHandler report =
+      (context, failure) -> {
+        System.out.println("failed: " + context.getDisplayName());
+        failure.printStackTrace(System.out);
+        throw failure;
+      };
+
   private Valve toVitess;
   private Valve toClickHouse;
   private Command job;
@@ -34,6 +46,10 @@ class RandomSchemaIT extends Scenario {
   }
 
   static LongStream seeds() {
+    String listed = System.getProperty("millrace.seeds");
+    if (listed != null) {
+      return Stream.of(listed.split(",")).mapToLong(Long::parseLong);
+    }
     return LongStream.rangeClosed(
         Long.getLong("millrace.seed", 0), Long.getLong("millrace.lastSeed", 2));
   }

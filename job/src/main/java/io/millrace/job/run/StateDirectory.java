@@ -23,6 +23,8 @@ final class StateDirectory implements AutoCloseable {
   /** Flink writes this file last, and gives it its name only when it is whole. */
   private static final String METADATA = "_metadata";
 
+  private static final int LOCK_ATTEMPTS = 50;
+
   private final Path dir;
   private final FileChannel lock;
 
@@ -95,8 +97,18 @@ final class StateDirectory implements AutoCloseable {
 
   private boolean tryLock() throws IOException {
     try {
-      return lock.tryLock() != null;
+      // A process that has just been killed holds its lock until its memory is freed.
+      for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+        if (lock.tryLock() != null) {
+          return true;
+        }
+        Thread.sleep(100);
+      }
+      return false;
     } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
       return false;
     }
   }
