@@ -132,7 +132,9 @@ abstract class Command {
                 .findFirst()
                 .orElseThrow()
                 .pid();
-        new ProcessBuilder("bash", "-c", "kill -INT " + java).start().waitFor();
+        // Under a shell's "&" every process ignores SIGINT for good; SIGTERM has the same handler.
+        String kill = "if [[ $(trap -p INT) ]]; then kill -TERM $0; else kill -INT $0; fi";
+        new ProcessBuilder("bash", "-c", kill, "" + java).start().waitFor();
       }
 
       @Override
