@@ -15,6 +15,8 @@
     <module>testbed</module>
     <module>sources</module>
     <module>sinks</module>
+    <module>transforms</module>
+    <module>checks</module>
     <module>job</module>
   </modules>
 
@@ -22,6 +24,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
+    <!-- The Connect stack, which only tests use. -->
+    <kafka.version>4.1.2</kafka.version>
+    <debezium.version>3.5.0.Final</debezium.version>
     <log4j.version>2.25.5</log4j.version>
     <!-- An awkward zone and locale, so that code which depends on either fails in tests. -->
     <test.jvm>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
@@ -109,6 +114,9 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

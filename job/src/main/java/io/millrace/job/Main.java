@@ -2,15 +2,20 @@ package io.millrace.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.job.check.CheckCommand;
+import io.millrace.job.check.ExplainCommand;
 import io.millrace.job.config.InvalidPipeline;
 import io.millrace.job.console.Console;
 import io.millrace.job.console.Logging;
+import io.millrace.job.imports.ImportCommand;
 import io.millrace.job.init.InitCommand;
 import io.millrace.job.resync.ResyncCommand;
 import io.millrace.job.run.RunCommand;
 import io.millrace.job.run.Signals;
+import io.millrace.job.status.StatusCommand;
 import io.millrace.job.verify.VerifyCommand;
 import io.millrace.model.PipelineStop;
+import io.millrace.transform.InvalidOption;
 import java.io.PrintWriter;
 import java.util.Map;
 import picocli.CommandLine;
@@ -31,7 +36,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Logging.silence();
+    Logging.startSilent();
     Console console =
         new Console(
             new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8));
@@ -45,6 +50,10 @@ public final class Main {
         .addSubcommand(new RunCommand(console, environment, signals))
         .addSubcommand(new VerifyCommand(console, environment))
         .addSubcommand(new ResyncCommand(console, environment))
+        .addSubcommand(new StatusCommand(console, environment))
+        .addSubcommand(new CheckCommand(console, environment))
+        .addSubcommand(new ExplainCommand(console, environment))
+        .addSubcommand(new ImportCommand(console))
         .setOut(console.out())
         .setErr(console.err())
         .setExpandAtFiles(false)
@@ -62,7 +71,7 @@ public final class Main {
   }
 
   private static int failed(Exception failure, Console console) {
-    if (failure instanceof InvalidPipeline) {
+    if (failure instanceof InvalidPipeline || failure instanceof InvalidOption) {
       console.complain(String.valueOf(failure.getMessage()));
       return ExitCode.INVALID;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.job.console.Logging;
 import io.millrace.testbed.ClickHouseServer;
 import io.millrace.testbed.Keyspace;
+import io.millrace.testbed.Programs;
 import io.millrace.testbed.TestBed;
 import io.millrace.testbed.Vitess;
 import java.nio.file.Files;
@@ -283,6 +284,11 @@ abstract class Scenario {
     String output = run(0);
     assertThat(verify(0)).doesNotContain("unsettled");
     return output;
+  }
+
+  /** The files of an example, which tests run so that they stay true. */
+  static Path example(String path) {
+    return Programs.checkout().resolve("examples").resolve(path);
   }
 
   void forgetState() throws Exception {

@@ -79,6 +79,17 @@ public record ColumnType(String declaration, @Nullable String charset) implement
     return declaration.endsWith(" unsigned") || declaration.endsWith(" zerofill");
   }
 
+  /** The width of an integer. */
+  public int bits() {
+    return switch (name()) {
+      case "tinyint" -> 8;
+      case "smallint" -> 16;
+      case "mediumint" -> 24;
+      case "int" -> 32;
+      default -> 64;
+    };
+  }
+
   /** The numbers in brackets: a length, a fraction's digits, or a precision and a scale. */
   public List<Integer> sizes() {
     int open = declaration.indexOf('(');

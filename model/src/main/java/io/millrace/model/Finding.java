@@ -13,40 +13,82 @@ import org.jspecify.annotations.Nullable;
  * @param cause what is the matter, as sentences that name the table and columns
  * @param fix what the user can do
  * @param settings one way to apply the fix, in the table's entry of a pipeline file
+ * @param place the file and line, or the target, that it is about
+ * @param columns the columns that it is about, if they are known one by one
  */
 public record Finding(
-    Severity severity, String rule, String table, String cause, String fix, List<Setting> settings)
+    Severity severity,
+    String rule,
+    String table,
+    String cause,
+    String fix,
+    List<Setting> settings,
+    @Nullable Place place,
+    List<String> columns)
     implements Serializable {
 
-  /** An error stops the job; a warning stands until its cause is gone. */
+  /** An error stops the job; a warning stands until its cause is gone. The gravest comes first. */
   public enum Severity {
     ERROR,
-    WARNING
+    WARNING,
+    INFO;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   /** A key of a table, or of one of its columns, with its value as YAML. */
   public record Setting(@Nullable String column, String key, String yaml) implements Serializable {}
 
+  public Finding {
+    // A stored finding may have none.
+    columns = columns == null ? List.of() : List.copyOf(columns);
+  }
+
+  public static Finding of(Severity severity, String rule, String table, String cause, String fix) {
+    return new Finding(severity, rule, table, cause, fix, List.of(), null, List.of());
+  }
+
   public static Finding error(String rule, String table, String cause, String fix) {
-    return new Finding(Severity.ERROR, rule, table, cause, fix, List.of());
+    return of(Severity.ERROR, rule, table, cause, fix);
   }
 
   public static Finding warning(String rule, String table, String cause, String fix) {
-    return new Finding(Severity.WARNING, rule, table, cause, fix, List.of());
+    return of(Severity.WARNING, rule, table, cause, fix);
   }
 
   public Finding with(List<Setting> settings) {
-    return new Finding(severity, rule, table, cause, fix, List.copyOf(settings));
+    return new Finding(severity, rule, table, cause, fix, List.copyOf(settings), place, columns);
   }
 
   public Finding with(String key, String yaml) {
     return with(List.of(new Setting(null, key, yaml)));
   }
 
+  public Finding at(@Nullable Place where) {
+    return new Finding(severity, rule, table, cause, fix, settings, where, columns);
+  }
+
+  public Finding about(List<String> names) {
+    return new Finding(severity, rule, table, cause, fix, settings, place, names);
+  }
+
+  public Finding as(Severity other) {
+    return new Finding(other, rule, table, cause, fix, settings, place, columns);
+  }
+
   /** The same finding for a table that waits for its fix while the others flow. */
   public Finding asPause() {
     return new Finding(
-        Severity.WARNING, rule, table, cause + " The table is paused.", fix, settings);
+        Severity.WARNING,
+        rule,
+        table,
+        cause + " The table is paused.",
+        fix,
+        settings,
+        place,
+        columns);
   }
 
   public boolean isError() {
@@ -55,6 +97,7 @@ public record Finding(
 
   @Override
   public String toString() {
-    return severity.name().toLowerCase(Locale.ROOT) + " [" + rule + "] " + cause + " Fix: " + fix;
+    String where = place != null && place.inFile() ? place + ": " : "";
+    return severity.label() + " [" + rule + "] " + where + cause + " Fix: " + fix;
   }
 }

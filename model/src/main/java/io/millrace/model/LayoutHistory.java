@@ -14,15 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param formerNames per column that was renamed, its earlier names, the latest last
  * @param added the columns added in this generation, with the value that older rows have there
  * @param dropped the columns dropped in this generation
+ * @param leftOut the names of the table's columns that are not selected
  */
 public record LayoutHistory(
     List<String> formerTables,
     Map<String, List<String>> formerNames,
     Map<String, Fill> added,
-    List<String> dropped)
+    List<String> dropped,
+    List<String> leftOut)
     implements Serializable {
   public static final LayoutHistory NONE =
-      new LayoutHistory(List.of(), Map.of(), Map.of(), List.of());
+      new LayoutHistory(List.of(), Map.of(), Map.of(), List.of(), List.of());
 
   /**
    * @param text as MySQL prints the value, a BIT as a number; null for NULL

@@ -39,8 +39,4 @@ public final class RowVersion {
   public static BigInteger ofCopiedRow(int generation) {
     return floor(generation).add(BigInteger.ONE);
   }
-
-  public static int generationOf(BigInteger version) {
-    return version.shiftRight(96).intValueExact();
-  }
 }

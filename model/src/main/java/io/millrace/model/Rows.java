@@ -1,6 +1,9 @@
 package io.millrace.model;
 
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * An immutable batch of rows from one shard and table, held in one array.
@@ -14,7 +17,10 @@ public final class Rows implements StreamEvent {
   private final int count;
   private final byte[] data;
 
-  Rows(Origin origin, int count, byte[] data) {
+  private final Map<Long, GtidSet> positions;
+
+  Rows(Origin origin, int count, byte[] data, Map<Long, GtidSet> positions) {
+    this.positions = positions;
     this.origin = origin;
     this.count = count;
     this.data = data;
@@ -37,6 +43,14 @@ public final class Rows implements StreamEvent {
     return new RowCursor(data, origin.layout().columns().size());
   }
 
+  /**
+   * The shard's position once a {@link RowCursor#transaction} is committed, or a copy's snapshot.
+   * Only the batches of a table in {@link Mode#CONNECT} have these.
+   */
+  public Map<Long, GtidSet> positions() {
+    return positions;
+  }
+
   byte[] data() {
     return data;
   }
@@ -50,6 +64,7 @@ public final class Rows implements StreamEvent {
   public static final class Builder {
     private final Origin origin;
     private final ByteWriter data = new ByteWriter();
+    private final Map<Long, GtidSet> positions = new HashMap<>();
     private int count;
 
     public Builder(Origin origin) {
@@ -63,6 +78,11 @@ public final class Rows implements StreamEvent {
       data.writeLong(ordinal);
       data.writeLong(commitSeconds);
       count++;
+    }
+
+    /** Notes a transaction's position, unless it has one. */
+    public void position(long transaction, Supplier<GtidSet> position) {
+      positions.computeIfAbsent(transaction, unseen -> position.get());
     }
 
     /** Adds an image: a length per column, -1 for NULL, and the values one after the other. */
@@ -83,7 +103,7 @@ public final class Rows implements StreamEvent {
     }
 
     public Rows build() {
-      return new Rows(origin, count, data.toArray());
+      return new Rows(origin, count, data.toArray(), Map.copyOf(positions));
     }
   }
 }

@@ -1,8 +1,12 @@
 package io.millrace.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.model.StreamEvent.Copied;
 import io.millrace.model.StreamEvent.Layout;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
@@ -17,12 +21,14 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
   private static final byte ROWS = 2;
   private static final byte COPIED = 3;
 
-  private transient @Nullable LayoutCodec layouts;
+  private static final byte RECORDS = 4;
+
+  private transient @Nullable CachedJson json;
 
   @Override
   public void serialize(StreamEvent event, DataOutputView out) throws IOException {
     Origin origin = event.origin();
-    writeBytes(layouts().encode(origin.layout()), out);
+    writeBytes(json().encode(origin.layout()), out);
     out.writeUTF(origin.shard());
     out.writeInt(origin.epoch());
     out.writeInt(origin.generation());
@@ -30,6 +36,16 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
       out.writeByte(ROWS);
       out.writeInt(rows.count());
       writeBytes(rows.data(), out);
+      out.writeInt(rows.positions().size());
+      for (Map.Entry<Long, GtidSet> position : rows.positions().entrySet()) {
+        out.writeLong(position.getKey());
+        writeBytes(position.getValue().toString().getBytes(UTF_8), out);
+      }
+    } else if (event instanceof Records records) {
+      out.writeByte(RECORDS);
+      writeBytes(json().encode(records.delivery()), out);
+      out.writeInt(records.count());
+      writeBytes(records.data(), out);
     } else if (event instanceof Copied copied) {
       out.writeByte(COPIED);
       writeRange(copied.range(), out);
@@ -49,21 +65,36 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
   @Override
   public StreamEvent deserialize(DataInputView in) throws IOException {
     Origin origin =
-        new Origin(layouts().decode(readBytes(in)), in.readUTF(), in.readInt(), in.readInt());
+        new Origin(
+            json().decode(readBytes(in), TableLayout.class),
+            in.readUTF(),
+            in.readInt(),
+            in.readInt());
     byte tag = in.readByte();
     return switch (tag) {
       case LAYOUT -> new Layout(origin, new KeyRange(in.readUTF(), in.readUTF()), in.readBoolean());
-      case ROWS -> new Rows(origin, in.readInt(), readBytes(in));
+      case ROWS -> new Rows(origin, in.readInt(), readBytes(in), readPositions(in));
+      case RECORDS ->
+          new Records(
+              origin, json().decode(readBytes(in), Delivery.class), in.readInt(), readBytes(in));
       case COPIED -> new Copied(origin, new KeyRange(in.readUTF(), in.readUTF()), in.readLong());
       default -> throw new IOException("unknown kind of stream event: " + tag);
     };
   }
 
-  private LayoutCodec layouts() {
-    if (layouts == null) {
-      layouts = new LayoutCodec();
+  private static Map<Long, GtidSet> readPositions(DataInputView in) throws IOException {
+    Map<Long, GtidSet> positions = new HashMap<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      positions.put(in.readLong(), GtidSet.parse(new String(readBytes(in), UTF_8)));
     }
-    return layouts;
+    return Map.copyOf(positions);
+  }
+
+  private CachedJson json() {
+    if (json == null) {
+      json = new CachedJson();
+    }
+    return json;
   }
 
   private static void writeBytes(byte[] bytes, DataOutputView out) throws IOException {

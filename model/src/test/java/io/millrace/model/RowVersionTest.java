@@ -61,7 +61,7 @@ class RowVersionTest {
         .isGreaterThan(
             new Change(generation - 1, change.epoch(), change.transaction(), change.ordinal())
                 .row());
-    assertThat(RowVersion.generationOf(change.row())).isEqualTo(generation);
+    assertThat(change.row().shiftRight(96).intValueExact()).isEqualTo(generation);
   }
 
   @Test

@@ -1,10 +1,13 @@
 package io.millrace.sink;
 
 import io.millrace.model.Ledger;
+import io.millrace.model.Mode;
 import io.millrace.model.Retry;
 import io.millrace.model.StreamEvent;
+import io.millrace.model.TargetCatalog;
 import io.millrace.model.TargetReview;
 import io.millrace.sink.client.ClickHouse;
+import io.millrace.sink.client.ClickHouseCatalog;
 import io.millrace.sink.ledger.ClickHouseLedger;
 import io.millrace.sink.target.Targets;
 import io.millrace.sink.writer.ClickHouseWriter;
@@ -23,7 +26,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
  * Creates and fills one ReplacingMergeTree table per source table. Rows are written at least once,
- * and their versions make every repeat harmless, so none waits for a checkpoint.
+ * and their versions make every repeat harmless, so none waits for a checkpoint. In connect mode it
+ * appends {@link io.millrace.model.Records} to the user's own tables, in order.
  */
 public final class ClickHouseSink
     implements Sink<StreamEvent>, SupportsPreWriteTopology<StreamEvent> {
@@ -61,6 +65,11 @@ public final class ClickHouseSink
     };
   }
 
+  /** The user's own tables, for the rules of connect mode. */
+  public TargetCatalog.Factory catalog() {
+    return () -> new ClickHouseCatalog(new ClickHouse(settings));
+  }
+
   /** One writer owns each target, so that nothing has to coordinate a change or a sweep. */
   @Override
   public DataStream<StreamEvent> addPreWriteTopology(DataStream<StreamEvent> events) {
@@ -96,6 +105,7 @@ public final class ClickHouseSink
     private InvalidDates invalidDates = InvalidDates.FAIL;
     private OnDrop onDropColumn = OnDrop.KEEP;
     private OnDrop onDropTable = OnDrop.KEEP;
+    private Mode defaultMode = Mode.REPLICA;
     private Duration flushInterval = Duration.ofMillis(500);
     private Duration retryTimeout = Retry.DEFAULT_PATIENCE;
 
@@ -142,6 +152,12 @@ public final class ClickHouseSink
       return this;
     }
 
+    /** The mode of the tables that have no {@link #target}. */
+    public Builder defaultMode(Mode defaultMode) {
+      this.defaultMode = defaultMode;
+      return this;
+    }
+
     public Builder target(TargetSettings target) {
       targets.put(target.table(), target);
       return this;
@@ -166,6 +182,7 @@ public final class ClickHouseSink
               onDropTable,
               flushInterval,
               retryTimeout,
+              defaultMode,
               targets));
     }
 

@@ -20,6 +20,7 @@ public record SinkSettings(
     OnDrop onDropTable,
     Duration flushInterval,
     Duration retryTimeout,
+    Mode defaultMode,
     Map<String, TargetSettings> targets)
     implements Serializable {
 
@@ -30,7 +31,7 @@ public record SinkSettings(
   public TargetSettings forTable(String table) {
     return Names.match(table, targets.keySet())
         .map(targets::get)
-        .orElseGet(() -> TargetSettings.of(table, Mode.REPLICA));
+        .orElseGet(() -> TargetSettings.of(table, defaultMode));
   }
 
   /** The settings under the table's name, or else under an earlier one. */

@@ -1,5 +1,7 @@
 package io.millrace.source;
 
+import io.millrace.model.Mode;
+import io.millrace.model.NameFilter;
 import io.millrace.model.Names;
 import java.io.Serializable;
 import java.time.Duration;
@@ -21,6 +23,9 @@ public record SourceSettings(
     List<TableSelection> tables,
     boolean otherTables,
     List<Pattern> excludedTables,
+    Mode defaultMode,
+    NameFilter tableFilter,
+    NameFilter columnFilter,
     boolean propagateNewColumns,
     boolean includeNewTables,
     OnIncompatible onIncompatible,
@@ -33,7 +38,8 @@ public record SourceSettings(
   }
 
   public boolean excludes(String table) {
-    return excludedTables.stream().anyMatch(pattern -> pattern.matcher(table).matches());
+    return !tableFilter.within(keyspace).accepts(table)
+        || excludedTables.stream().anyMatch(pattern -> pattern.matcher(table).matches());
   }
 
   /**
@@ -41,8 +47,8 @@ public record SourceSettings(
    */
   public TableSelection selectionOf(String table, List<String> formerNames) {
     return entryOf(table, formerNames)
-        .orElse(TableSelection.of(table))
-        .under(propagateNewColumns, onIncompatible);
+        .orElse(TableSelection.of(table, defaultMode))
+        .under(propagateNewColumns, onIncompatible, columnFilter.within(keyspace).within(table));
   }
 
   public Optional<TableSelection> entryOf(String table, List<String> formerNames) {

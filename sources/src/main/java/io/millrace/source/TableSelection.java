@@ -1,6 +1,7 @@
 package io.millrace.source;
 
 import io.millrace.model.Mode;
+import io.millrace.model.NameFilter;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param includeNewColumns whether later columns are read too, if the source propagates them
  * @param onIncompatible null for the source's own policy
  * @param keepDroppedPartitions whether the rows of dropped and truncated partitions stay
+ * @param columnFilter Debezium's column lists, which leave out no column of the key
  */
 public record TableSelection(
     String name,
@@ -25,7 +27,8 @@ public record TableSelection(
     Map<String, List<String>> labels,
     boolean includeNewColumns,
     @Nullable OnIncompatible onIncompatible,
-    boolean keepDroppedPartitions)
+    boolean keepDroppedPartitions,
+    @Nullable NameFilter columnFilter)
     implements Serializable {
 
   public TableSelection {
@@ -35,13 +38,56 @@ public record TableSelection(
     labels = Map.copyOf(labels);
   }
 
-  /** Every column, for a replica. */
-  public static TableSelection of(String name) {
-    return new TableSelection(
-        name, Mode.REPLICA, List.of(), List.of(), List.of(), Map.of(), true, null, false);
+  public TableSelection(
+      String name,
+      Mode mode,
+      List<String> columns,
+      List<String> excludedColumns,
+      List<String> key,
+      Map<String, List<String>> labels,
+      boolean includeNewColumns,
+      @Nullable OnIncompatible onIncompatible,
+      boolean keepDroppedPartitions) {
+    this(
+        name,
+        mode,
+        columns,
+        excludedColumns,
+        key,
+        labels,
+        includeNewColumns,
+        onIncompatible,
+        keepDroppedPartitions,
+        null);
   }
 
-  TableSelection under(boolean propagateNewColumns, OnIncompatible sourcePolicy) {
+  /** Every column, for a replica. */
+  public static TableSelection of(String name) {
+    return of(name, Mode.REPLICA);
+  }
+
+  /** Every column. */
+  public static TableSelection of(String name, Mode mode) {
+    return new TableSelection(
+        name, mode, List.of(), List.of(), List.of(), Map.of(), true, null, false);
+  }
+
+  /** As state keeps it: without the filter, which is long and the same for every table. */
+  public TableSelection stored() {
+    return new TableSelection(
+        name,
+        mode,
+        columns,
+        excludedColumns,
+        key,
+        labels,
+        includeNewColumns,
+        onIncompatible,
+        keepDroppedPartitions);
+  }
+
+  TableSelection under(
+      boolean propagateNewColumns, OnIncompatible sourcePolicy, NameFilter filter) {
     return new TableSelection(
         name,
         mode,
@@ -51,6 +97,7 @@ public record TableSelection(
         labels,
         includeNewColumns && propagateNewColumns,
         onIncompatible == null ? sourcePolicy : onIncompatible,
-        keepDroppedPartitions);
+        keepDroppedPartitions,
+        filter);
   }
 }

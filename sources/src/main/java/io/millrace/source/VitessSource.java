@@ -1,6 +1,8 @@
 package io.millrace.source;
 
 import io.millrace.model.Ledger;
+import io.millrace.model.Mode;
+import io.millrace.model.NameFilter;
 import io.millrace.model.Retry;
 import io.millrace.model.StreamEvent;
 import io.millrace.model.StreamEventType;
@@ -105,6 +107,9 @@ public final class VitessSource
     private final List<Pattern> excludedTables = new ArrayList<>();
     private TabletType tabletType = TabletType.REPLICA;
     private Start start = new Start.Copy();
+    private Mode defaultMode = Mode.REPLICA;
+    private NameFilter tableFilter = NameFilter.ALL;
+    private NameFilter columnFilter = NameFilter.ALL;
     private boolean otherTables;
     private boolean propagateNewColumns;
     private boolean includeNewTables;
@@ -142,6 +147,22 @@ public final class VitessSource
     /** Leaves out the unnamed tables whose whole name matches. */
     public Builder excludeTables(Pattern pattern) {
       excludedTables.add(pattern);
+      return this;
+    }
+
+    /** The mode of the tables that are not named. */
+    public Builder defaultMode(Mode defaultMode) {
+      this.defaultMode = defaultMode;
+      return this;
+    }
+
+    /**
+     * Debezium's lists: of the unnamed tables as keyspace.table, and of all columns as
+     * keyspace.table.column.
+     */
+    public Builder filters(NameFilter tables, NameFilter columns) {
+      tableFilter = tables;
+      columnFilter = columns;
       return this;
     }
 
@@ -200,6 +221,9 @@ public final class VitessSource
               tables,
               otherTables || tables.isEmpty(),
               excludedTables,
+              defaultMode,
+              tableFilter,
+              columnFilter,
               propagateNewColumns,
               includeNewTables,
               onIncompatible,

@@ -16,6 +16,9 @@ import java.util.Objects;
 
 /** A real ClickHouse, and a client for it that shares no code with the sink. */
 public record ClickHouseServer(String url, String username, String password) {
+  /** A user with no password, who may only read. */
+  public static final String READER = "millrace_reader";
+
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -38,6 +41,10 @@ public record ClickHouseServer(String url, String username, String password) {
         <quotas><default/></quotas>
         <users>
           <default><password/><profile>default</profile><quota>default</quota></default>
+          <millrace_reader>
+            <password/><profile>default</profile><quota>default</quota>
+            <grants><query>GRANT SELECT ON *.*</query></grants>
+          </millrace_reader>
         </users>
       </clickhouse>
       """;

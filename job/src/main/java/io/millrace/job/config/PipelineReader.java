@@ -1,6 +1,8 @@
 package io.millrace.job.config;
 
+import io.millrace.check.ConnectSettings;
 import io.millrace.job.config.Section.Keys;
+import io.millrace.model.Mode;
 import io.millrace.sink.ClickHouseSink;
 import io.millrace.sink.InvalidDates;
 import io.millrace.sink.OnDrop;
@@ -8,6 +10,7 @@ import io.millrace.sink.Secret;
 import io.millrace.source.OnIncompatible;
 import io.millrace.source.TabletType;
 import io.millrace.source.VitessSource;
+import io.millrace.transform.debezium.Connector;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +34,8 @@ final class PipelineReader {
     Optional<Section> job = file.find("job").map(value -> new Section(value, Keys.JOB));
     String keyspace = from.get("keyspace").text();
 
-    VitessSource.Builder source = VitessSource.builder(from.get("endpoint").text(), keyspace);
+    VitessSource.Builder source =
+        VitessSource.builder(address(from.get("endpoint"), "unused:1"), keyspace);
     from.find("tablet-type").ifPresent(type -> source.tabletType(type.choice(TabletType.class)));
     from.find("start").ifPresent(start -> source.start(StartReader.read(start, keyspace)));
     from.find("propagate-new-columns").map(Value::bool).ifPresent(source::propagateNewColumns);
@@ -52,14 +56,28 @@ final class PipelineReader {
             .map(PipelineReader::pattern)
             .toList();
     excluded.forEach(source::excludeTables);
+    Mode usualMode = file.has("transforms") || file.has("connect") ? Mode.CONNECT : Mode.REPLICA;
     Optional<Value> tables = file.findNotEmpty("tables");
-    tables.ifPresent(list -> addTables(list, excluded, source, sink));
-
-    ClickHouseSink builtSink = to.get("url").checked(sink::build);
-    source.ledger(builtSink.ledger()).review(builtSink.review());
+    tables.ifPresent(list -> addTables(list, usualMode, excluded, source, sink));
+    ClickHouseSink builtSink = to.get("url").checked(sink.defaultMode(usualMode)::build);
+    ConnectSettings connect =
+        ConnectReader.read(
+            file,
+            root.place(),
+            builtSink.settings(),
+            to.find("database").filter(Value::isUnfilled).isEmpty());
+    if (connect != null) {
+      Connector connector = connect.compile().connector();
+      source.filters(connector.tables(), connector.columns());
+    }
+    source
+        .defaultMode(usualMode)
+        .ledger(builtSink.ledger())
+        .review(new PipelineReview(builtSink, connect));
     return new Pipeline(
         from.get("endpoint").checked(source::build),
         builtSink,
+        connect,
         job.flatMap(section -> section.find("checkpoint-interval"))
             .map(Value::duration)
             .orElse(CHECKPOINT_INTERVAL),
@@ -73,7 +91,7 @@ final class PipelineReader {
     ClickHouseSink.Builder sink =
         ClickHouseSink.builder(
             name.map(Value::text).orElse(keyspace),
-            to.get("url").text(),
+            address(to.get("url"), "http://unused"),
             to.find("database").map(Value::text).orElse(keyspace));
     to.find("username").map(Value::text).ifPresent(sink::username);
     to.find("password").map(Value::exactText).map(Secret::new).ifPresent(sink::password);
@@ -84,20 +102,25 @@ final class PipelineReader {
     return sink;
   }
 
+  private static String address(Value value, String standIn) {
+    return value.isScalar() && value.isUnfilled() ? standIn : value.text();
+  }
+
   private static void addTables(
       Value list,
+      Mode usualMode,
       List<Pattern> excluded,
       VitessSource.Builder source,
       ClickHouseSink.Builder sink) {
     Set<String> seen = new HashSet<>();
     for (Value item : list.list()) {
-      TableEntry entry = TableEntry.read(item);
+      TableEntry entry = TableEntry.read(item, usualMode);
       String name = entry.selection().name();
       if (!seen.add(name)) {
         throw item.error("table '" + name + "' is listed twice. Merge its entries.");
       }
       if (name.equals(OTHER_TABLES)) {
-        if (!entry.equals(TableEntry.plain(OTHER_TABLES))) {
+        if (!entry.equals(TableEntry.plain(OTHER_TABLES, usualMode))) {
           throw item.error("\"*\" takes no settings. Name the tables that need some.");
         }
         source.otherTables();

@@ -15,7 +15,11 @@ final class Section {
 
   /** The keys that may stand in one place. */
   enum Keys {
-    FILE("the top level", "version name source tables exclude-tables sink job"),
+    FILE(
+        "the top level",
+        "version name source tables exclude-tables transforms predicates connect acknowledge sink job"),
+    CONNECT("connect", "debezium-version source sink"),
+    ACKNOWLEDGEMENT("an acknowledgement", "rule table column reason"),
     SOURCE(
         "source",
         "endpoint keyspace tablet-type start propagate-new-columns include-new-tables on-incompatible-schema"),
@@ -69,6 +73,11 @@ final class Section {
     return Optional.ofNullable(values.get(key)).filter(value -> !value.isBlank());
   }
 
+  /** Even with nothing after it. */
+  boolean has(String key) {
+    return values.containsKey(key);
+  }
+
   /** For a key whose absence means "everything", so that an emptied list is not taken for that. */
   Optional<Value> findNotEmpty(String key) {
     Value value = values.get(key);
@@ -89,7 +98,7 @@ final class Section {
     String shown = key.typed().strip().split("(?i)[:=]|(?<=password)\\s", 2)[0];
     String message = "unknown key '" + shown + "' in " + keys.place + ".";
     for (Keys other : Keys.values()) {
-      if (other != Keys.POSITION && other.names().contains(name)) {
+      if (other != Keys.POSITION && other != Keys.ACKNOWLEDGEMENT && other.names().contains(name)) {
         return key.error(message + " It belongs in " + other.place + "; check the indentation.");
       }
     }

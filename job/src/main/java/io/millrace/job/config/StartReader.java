@@ -38,7 +38,10 @@ final class StartReader {
 
   private static void addListed(Value item, String keyspace, Map<String, GtidSet> positions) {
     Section entry = new Section(item, Keys.POSITION);
-    if (entry.find("keyspace").filter(named -> !named.text().equals(keyspace)).isPresent()) {
+    if (entry
+        .find("keyspace")
+        .filter(named -> !keyspace.isEmpty() && !named.text().equals(keyspace))
+        .isPresent()) {
       throw item.error("this position is not of keyspace " + keyspace + ".");
     }
     if (entry.find("table-p-ks").filter(keys -> !keys.list().isEmpty()).isPresent()) {

@@ -18,17 +18,38 @@ import org.jspecify.annotations.Nullable;
 /** One entry under {@code tables}: what the source reads, and how the sink stores it. */
 record TableEntry(TableSelection selection, TargetSettings target) {
 
-  static TableEntry plain(String name) {
-    return new TableEntry(TableSelection.of(name), TargetSettings.of(name, Mode.REPLICA));
+  /** The keys that shape a table which Millrace makes. */
+  private static final List<String> DESIGN_KEYS =
+      List.of(
+          "order-by",
+          "partition-by",
+          "ttl",
+          "commit-time-column",
+          "final-view",
+          "on-drop-column",
+          "on-drop-table");
+
+  static TableEntry plain(String name, Mode mode) {
+    return new TableEntry(TableSelection.of(name, mode), TargetSettings.of(name, mode));
   }
 
-  static TableEntry read(Value item) {
+  static TableEntry read(Value item, Mode usualMode) {
     if (item.isScalar()) {
-      return plain(item.text());
+      return plain(item.text(), usualMode);
     }
     Section table = new Section(item, Keys.TABLE);
     String name = table.get("name").text();
-    Mode mode = table.find("mode").map(value -> value.choice(Mode.class)).orElse(Mode.REPLICA);
+    Mode mode = table.find("mode").map(value -> value.choice(Mode.class)).orElse(usualMode);
+    for (String key : mode == Mode.CONNECT ? DESIGN_KEYS : List.<String>of()) {
+      if (table.find(key).isPresent()) {
+        throw table
+            .get(key)
+            .error(
+                "'"
+                    + key
+                    + "' has no effect in connect mode, where the table is your own. Remove it, or set 'mode: replica'.");
+      }
+    }
     Optional<String> target = table.find("target").map(Value::text);
     Map<String, List<String>> labels = new HashMap<>();
     Map<String, ColumnSettings> columns = new HashMap<>();

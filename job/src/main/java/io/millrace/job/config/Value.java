@@ -1,6 +1,9 @@
 package io.millrace.job.config;
 
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.model.Names;
+import io.millrace.model.Place;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -8,9 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -27,16 +28,19 @@ import org.yaml.snakeyaml.nodes.Tag;
  * @param name how errors call it
  */
 record Value(Origin origin, Node node, String name) {
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)}");
-  private static final Pattern UNCLOSED = Pattern.compile("(?i)(?<!\\$)\\$\\{env:[^}]*$");
+
+  private static final Pattern UNCLOSED = Pattern.compile("(?i)(?<!\\$)\\$\\{(env|file):[^}]*$");
   private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,9}) *(ms|s|m|min|h)");
 
-  /** The file, and the environment that its placeholders read. */
-  record Origin(String file, Map<String, String> environment) {}
+  /** The file, and what fills its placeholders. */
+  record Origin(String file, Placeholders placeholders) {}
+
+  Place place() {
+    return new Place(origin.file, node.getStartMark().getLine() + 1);
+  }
 
   InvalidPipeline error(String message) {
-    return new InvalidPipeline(
-        origin.file + ":" + (node.getStartMark().getLine() + 1) + ": " + message);
+    return new InvalidPipeline(place() + ": " + message);
   }
 
   /** Reports another class's objection at this line. */
@@ -64,10 +68,33 @@ record Value(Origin origin, Node node, String name) {
 
   /** The text with its placeholders filled in, and nothing stripped. */
   String exactText() {
+    return filled(false);
+  }
+
+  /**
+   * The value of one of Connect's options, in which ${topic} is no placeholder, and a list has
+   * commas.
+   */
+  String optionText() {
+    return isList() ? list().stream().map(Value::optionText).collect(joining(",")) : filled(true);
+  }
+
+  /** Whether a check that needs no server has left a placeholder in it unfilled. */
+  boolean isUnfilled() {
+    return origin.placeholders.leavesUnfilled(typed());
+  }
+
+  private String filled(boolean keepsOthers) {
     if (UNCLOSED.matcher(typed()).find()) {
-      throw error(name + " has a ${env: with no closing }. Close it, or write $${ for a plain ${.");
+      throw error(
+          name
+              + " has a ${env: or ${file: with no closing }. Close it, or write $${ for a plain ${.");
     }
-    return PLACEHOLDER.matcher(typed()).replaceAll(found -> Matcher.quoteReplacement(fill(found)));
+    try {
+      return origin.placeholders.fill(typed(), keepsOthers);
+    } catch (IllegalArgumentException e) {
+      throw error(name + " " + e.getMessage());
+    }
   }
 
   String text() {
@@ -171,21 +198,6 @@ record Value(Origin origin, Node node, String name) {
       return scalar.getValue();
     }
     throw error(name + " must be a single value. Put it in quotes if it starts with [ or {.");
-  }
-
-  private String fill(MatchResult found) {
-    String reference = found.group(1);
-    if (reference == null) {
-      return "${";
-    }
-    if (!reference.strip().regionMatches(true, 0, "env:", 0, "env:".length())) {
-      throw error(name + " has a placeholder that is not ${env:NAME}. Write $${ for a plain ${.");
-    }
-    String variable = reference.strip().substring("env:".length()).strip();
-    if (!origin.environment.containsKey(variable)) {
-      throw error(name + " needs the environment variable " + variable + ", which is not set.");
-    }
-    return Objects.requireNonNull(origin.environment.get(variable));
   }
 
   /** A line that is indented too far joins the value above it, and may hold a password. */

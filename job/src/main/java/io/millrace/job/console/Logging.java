@@ -1,6 +1,9 @@
 package io.millrace.job.console;
 
+import io.millrace.check.Rule;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.LogEvent;
@@ -22,6 +25,16 @@ import org.apache.logging.log4j.core.layout.PatternLayout;
 public final class Logging {
   private Logging() {}
 
+  /**
+   * As {@link #silence}, but before any logger exists, and without the half second that Log4j takes
+   * to start.
+   */
+  public static void startSilent() {
+    System.setProperty("log4j2.level", "OFF");
+    System.setProperty("log4j2.shutdownHookEnabled", "false");
+    java.util.logging.LogManager.getLogManager().reset();
+  }
+
   public static void silence() {
     java.util.logging.LogManager.getLogManager().reset();
     ConfigurationBuilder<BuiltConfiguration> builder =
@@ -32,6 +45,7 @@ public final class Logging {
 
   /** Sends everything to a file, and Millrace's own messages to the console too. */
   public static void toFileAndConsole(Path file, Console console) {
+    silence();
     LoggerContext context = LoggerContext.getContext(false);
     Configuration configuration = context.getConfiguration();
     LoggerConfig root = configuration.getRootLogger();
@@ -63,7 +77,12 @@ public final class Logging {
   }
 
   private static final class ToConsole extends AbstractAppender {
+    private static final int MAX_REMEMBERED = 10_000;
+
     private final Console console;
+
+    /** The enumerator and every subtask find the same things. */
+    private final Set<String> findings = ConcurrentHashMap.newKeySet();
 
     ToConsole(Console console) {
       super("console", null, null, true, Property.EMPTY_ARRAY);
@@ -74,7 +93,13 @@ public final class Logging {
     public void append(LogEvent event) {
       String message = event.getMessage().getFormattedMessage();
       if (event.getLevel().isMoreSpecificThan(Level.WARN)) {
-        console.complain(message);
+        if (findings.size() > MAX_REMEMBERED) {
+          findings.clear();
+        }
+        if (Rule.ids().stream().noneMatch(rule -> message.startsWith("warning [" + rule + "]"))
+            || findings.add(message)) {
+          console.complain(message);
+        }
       } else {
         console.say(message);
       }

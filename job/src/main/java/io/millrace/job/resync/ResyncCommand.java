@@ -64,6 +64,11 @@ public final class ResyncCommand implements Callable<Integer> {
               "warning [log-gap] The log of "
                   + table
                   + " gets a second copy, and loses the changes that are still unread.");
+        } else if (sink.forTable(table).mode() == Mode.CONNECT) {
+          console.complain(
+              "warning [connect-gap] A copy of "
+                  + table
+                  + " is appended to its target. Changes that are still unread are skipped, and missed deletes stay missed.");
         }
       }
     }

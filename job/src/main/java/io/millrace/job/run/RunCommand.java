@@ -1,5 +1,6 @@
 package io.millrace.job.run;
 
+import io.millrace.check.ConnectSettings;
 import io.millrace.job.ExitCode;
 import io.millrace.job.config.InvalidPipeline;
 import io.millrace.job.config.Pipeline;
@@ -69,6 +70,7 @@ public final class RunCommand implements Callable<Integer> {
       throw new InvalidPipeline("--web-ui takes a port from 1 to 65535.");
     }
     Pipeline pipeline = Pipeline.read(file, environment);
+    Optional.ofNullable(pipeline.connect()).ifPresent(ConnectSettings::requireRunnable);
     Map<String, GtidSet> goal = greetServers(pipeline);
     try (StateDirectory state = StateDirectory.open(stateDirOf(pipeline));
         ClickHouseLedger ledger = new ClickHouseLedger(pipeline.sink().settings())) {

@@ -1,6 +1,12 @@
 package io.millrace.job.run;
 
+import io.millrace.check.ConnectSettings;
+import io.millrace.check.operator.ShapeOperator;
 import io.millrace.job.config.Pipeline;
+import io.millrace.model.Mode;
+import io.millrace.model.StreamEvent;
+import io.millrace.model.StreamEventType;
+import io.millrace.sink.SinkSettings;
 import java.time.Duration;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -9,6 +15,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The Flink job of a pipeline, wherever it runs. */
@@ -16,6 +23,7 @@ final class Topology {
   /** Savepoints find their state by these, so they never change. */
   private static final String SOURCE_UID = "millrace-source";
 
+  private static final String SHAPE_UID = "millrace-shape";
   private static final String SINK_UID = "millrace-sink";
 
   private Topology() {}
@@ -43,11 +51,21 @@ final class Topology {
   }
 
   static void build(Pipeline pipeline, StreamExecutionEnvironment flink) {
-    flink
-        .fromSource(pipeline.source(), WatermarkStrategy.noWatermarks(), "Vitess")
-        .uid(SOURCE_UID)
-        .sinkTo(pipeline.sink())
-        .name("ClickHouse")
-        .uid(SINK_UID);
+    DataStream<StreamEvent> events =
+        flink
+            .fromSource(pipeline.source(), WatermarkStrategy.noWatermarks(), "Vitess")
+            .uid(SOURCE_UID);
+    ConnectSettings connect = pipeline.connect();
+    if (connect != null) {
+      SinkSettings sink = pipeline.sink().settings();
+      ShapeOperator shapes =
+          new ShapeOperator(
+              connect,
+              layout -> sink.forLayout(layout).mode() == Mode.CONNECT,
+              pipeline.sink().catalog(),
+              sink.retryTimeout());
+      events = events.flatMap(shapes, StreamEventType.INSTANCE).name("Transforms").uid(SHAPE_UID);
+    }
+    events.sinkTo(pipeline.sink()).name("ClickHouse").uid(SINK_UID);
   }
 }

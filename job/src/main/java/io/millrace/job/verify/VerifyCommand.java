@@ -64,7 +64,14 @@ public final class VerifyCommand implements Callable<Integer> {
           .tables()
           .forEach(
               (name, table) ->
-                  findings.addAll(ColumnChoice.warnings(name, table.lineage(), table.planned())));
+                  findings.addAll(
+                      ColumnChoice.warnings(
+                          name,
+                          table.lineage(),
+                          pipeline
+                              .source()
+                              .settings()
+                              .selectionOf(name, table.lineage().formerTables()))));
       if (findings.stream()
           .anyMatch(finding -> finding.isError() && !survey.wanted().contains(finding.table()))) {
         console.report(findings, pipeline.listsTables());
@@ -109,7 +116,11 @@ public final class VerifyCommand implements Callable<Integer> {
   private void verify(
       SourceTable table, Survey survey, Vtgate vtgate, Targets targets, RunningJob job) {
     if (table.mode() != Mode.REPLICA) {
-      console.say(table.name() + ": skipped, as it is a log and not a replica");
+      console.say(
+          table.name()
+              + (table.mode() == Mode.LOG
+                  ? ": skipped, as it is a log and not a replica"
+                  : ": skipped, as its target is your own table and not a replica"));
       return;
     }
     TargetDesign design = TargetDesign.of(table.layout(survey.keyspace()), targets.settings());

@@ -60,7 +60,10 @@ class PastedNamesTest {
     Path file = Files.createTempFile("names", ".yaml");
     try {
       Files.writeString(file, Names.yaml(names));
-      assertThat(YamlFile.read(file, Map.of()).list().stream().map(Value::exactText).toList())
+      assertThat(
+              YamlFile.read(file, Placeholders.strict(Map.of())).list().stream()
+                  .map(Value::exactText)
+                  .toList())
           .isEqualTo(names);
     } finally {
       Files.delete(file);

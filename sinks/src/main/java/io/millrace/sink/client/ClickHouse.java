@@ -35,14 +35,25 @@ public final class ClickHouse implements AutoCloseable {
   /** By default ClickHouse drops unknown fields, fills in defaults and answers before it writes. */
   private static final Map<String, String> STRICT =
       Map.of(
-          "input_format_skip_unknown_fields", "0",
-          "input_format_with_names_use_header", "1",
-          "input_format_with_types_use_header", "1",
-          "input_format_null_as_default", "0",
-          "async_insert", "0",
-          "wait_end_of_query", "1",
+          "input_format_skip_unknown_fields",
+          "0",
+          "input_format_with_names_use_header",
+          "1",
+          "input_format_with_types_use_header",
+          "1",
+          "input_format_null_as_default",
+          "0",
+          "input_format_binary_read_json_as_string",
+          "1",
+          "insert_null_as_default",
+          "1",
+          "async_insert",
+          "0",
+          "wait_end_of_query",
+          "1",
           // A copy in key order can touch any number of partitions, and no retry would change that.
-          "max_partitions_per_insert_block", "0");
+          "max_partitions_per_insert_block",
+          "0");
 
   private final Client client;
   private final String url;

@@ -1,6 +1,12 @@
 package io.millrace.sink.encode;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static io.millrace.model.ValueText.LONG_DIGITS;
+import static io.millrace.model.ValueText.digits;
+import static io.millrace.model.ValueText.fraction;
+import static io.millrace.model.ValueText.indexOf;
+import static io.millrace.model.ValueText.power;
+import static io.millrace.model.ValueText.require;
+import static io.millrace.model.ValueText.text;
 
 import io.millrace.model.ByteWriter;
 import io.millrace.sink.encode.ValueEncoder.Outcome;
@@ -9,7 +15,6 @@ import java.math.BigInteger;
 
 /** Encoders for numbers, which arrive as decimal text. */
 final class Numbers {
-  private static final int LONG_DIGITS = 18;
 
   private Numbers() {}
 
@@ -87,54 +92,5 @@ final class Numbers {
     }
     out.writeLong(value);
     return Outcome.EXACT;
-  }
-
-  /** One to eighteen digits. */
-  static long digits(byte[] data, int start, int end) {
-    require(end > start && end - start <= LONG_DIGITS);
-    long value = 0;
-    for (int at = start; at < end; at++) {
-      int digit = data[at] - '0';
-      require(digit >= 0 && digit <= 9);
-      value = value * 10 + digit;
-    }
-    return value;
-  }
-
-  /** Reads nothing, or a point and digits, in units of 10^-scale. */
-  static long fraction(byte[] data, int point, int end, int scale) {
-    if (point == end) {
-      return 0;
-    }
-    int length = end - point - 1;
-    require(data[point] == '.' && length <= scale);
-    return digits(data, point + 1, end) * power(scale - length);
-  }
-
-  /** Returns {@code end} if there is none. */
-  static int indexOf(byte[] data, int start, int end, char wanted) {
-    int at = start;
-    while (at < end && data[at] != wanted) {
-      at++;
-    }
-    return at;
-  }
-
-  static long power(int exponent) {
-    long power = 1;
-    for (int step = 0; step < exponent; step++) {
-      power *= 10;
-    }
-    return power;
-  }
-
-  static void require(boolean wellFormed) {
-    if (!wellFormed) {
-      throw new NumberFormatException();
-    }
-  }
-
-  private static String text(byte[] data, int start, int end) {
-    return new String(data, start, end - start, ISO_8859_1);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import io.millrace.model.Finding;
 import io.millrace.model.Generation;
 import io.millrace.model.Ledger;
 import io.millrace.model.Lineage;
@@ -143,6 +144,11 @@ public final class ClickHouseLedger implements Ledger {
     return table.read(PROGRESS, null).stream()
         .map(entry -> new Report(entry.value(), entry.age()))
         .findFirst();
+  }
+
+  /** What writers have warned of, at any time. */
+  public List<Finding> raisedFindings() {
+    return table.read(WriterLedger.FINDING, null).stream().map(Entry::value).toList();
   }
 
   /** Records that a run has ended, so that nobody waits for its next report. */

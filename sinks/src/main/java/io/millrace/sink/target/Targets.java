@@ -1,6 +1,7 @@
 package io.millrace.sink.target;
 
 import io.millrace.model.Finding;
+import io.millrace.model.Mode;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TableLayout;
 import io.millrace.sink.SinkSettings;
@@ -23,7 +24,7 @@ public record Targets(ClickHouse clickHouse, SinkSettings settings) {
     Map<String, ExistingTable> existing = ExistingTable.read(clickHouse, settings.database(), null);
     Map<String, String> users = new HashMap<>();
     List<Finding> findings = new ArrayList<>();
-    for (TableLayout layout : layouts) {
+    for (TableLayout layout : ownTables(layouts, settings)) {
       Designer designer = new Designer(layout, settings);
       TargetDesign design = designer.design();
       findings.addAll(designer.findings());
@@ -41,12 +42,18 @@ public record Targets(ClickHouse clickHouse, SinkSettings settings) {
   /** The part of a review that needs no ClickHouse. */
   public static List<Finding> reviewDesigns(List<TableLayout> layouts, SinkSettings settings) {
     List<Finding> findings = new ArrayList<>();
-    for (TableLayout layout : layouts) {
+    for (TableLayout layout : ownTables(layouts, settings)) {
       Designer designer = new Designer(layout, settings);
       designer.design();
       findings.addAll(designer.findings());
     }
     return findings;
+  }
+
+  private static List<TableLayout> ownTables(List<TableLayout> layouts, SinkSettings settings) {
+    return layouts.stream()
+        .filter(layout -> settings.forLayout(layout).mode() != Mode.CONNECT)
+        .toList();
   }
 
   /** Why the target cannot be read as this design, if it cannot. */

@@ -10,8 +10,8 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs inserts and sweeps off the task thread, with retries. Versions make their order irrelevant.
- * The first failure is kept for the task thread, and ends every wait.
+ * Runs inserts and sweeps off the task thread, with retries. The first failure is kept for the task
+ * thread, and ends every wait.
  */
 final class Background implements AutoCloseable {
   private static final int CONCURRENT_INSERTS = 4;
@@ -30,10 +30,14 @@ final class Background implements AutoCloseable {
   }
 
   CompletableFuture<Void> insert(int bytes, Runnable insert) {
+    return insert(CompletableFuture.completedFuture(null), bytes, insert);
+  }
+
+  /** Inserts once {@code after} has succeeded. */
+  CompletableFuture<Void> insert(CompletableFuture<Void> after, int bytes, Runnable insert) {
     addInFlight(bytes);
     // The bytes stay in flight after a failure, so that no flush can pass for complete.
-    return CompletableFuture.runAsync(() -> retrying(insert), inserts)
-        .thenRun(() -> addInFlight(-bytes));
+    return after.thenRunAsync(() -> retrying(insert), inserts).thenRun(() -> addInFlight(-bytes));
   }
 
   /** Runs work that no checkpoint waits for, once {@code after} has succeeded. */

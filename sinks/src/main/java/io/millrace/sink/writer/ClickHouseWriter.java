@@ -1,8 +1,10 @@
 package io.millrace.sink.writer;
 
 import io.millrace.model.Finding;
+import io.millrace.model.Mode;
 import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
+import io.millrace.model.Records;
 import io.millrace.model.Retry;
 import io.millrace.model.Rows;
 import io.millrace.model.StreamEvent;
@@ -19,9 +21,11 @@ import io.millrace.sink.target.TargetDesign;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.metrics.Counter;
@@ -47,6 +51,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   private final Background background;
   private final TargetWriter.Shared shared;
   private final Map<String, TargetWriter> targets = new HashMap<>();
+  private final Map<String, AppendWriter> appenders = new HashMap<>();
   private final Map<String, Counter> replacedValues = new HashMap<>();
   private long bufferedBytes;
   private boolean timerSet;
@@ -73,14 +78,47 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   public void flush(boolean endOfInput) throws InterruptedException {
     stopping(
         () -> {
-          for (TargetWriter target : targets.values()) {
-            send(target);
+          for (TableBuffer table : buffers()) {
+            send(table);
           }
           background.awaitInFlight(0);
         });
   }
 
+  private List<TableBuffer> buffers() {
+    return Stream.<TableBuffer>concat(targets.values().stream(), appenders.values().stream())
+        .toList();
+  }
+
   private void handle(StreamEvent event) throws InterruptedException {
+    if (!targets.containsKey(event.origin().table())
+        && (event instanceof Records
+            || settings.forLayout(event.origin().layout()).mode() == Mode.CONNECT)) {
+      append(event);
+    } else {
+      replicate(event);
+    }
+  }
+
+  private void append(StreamEvent event) throws InterruptedException {
+    AppendWriter table =
+        appenders.computeIfAbsent(event.origin().table(), name -> new AppendWriter(shared));
+    if (event instanceof Records records) {
+      if (table.changesLane(records)) {
+        send(table);
+      }
+      add(table, records.count(), () -> table.add(records));
+    } else if (event instanceof Copied copy) {
+      send(table);
+      table.accept(copy);
+    } else if (event instanceof Rows) {
+      throw new IllegalStateException("rows in connect mode must pass through the shape operator");
+    } else if (event.origin().layout().isDropped()) {
+      table.warnOfDrop(event.origin());
+    }
+  }
+
+  private void replicate(StreamEvent event) throws InterruptedException {
     Origin origin = event.origin();
     TargetWriter target = targetOf(origin);
     // A newer copy replaces what an older generation still has to say. A log has a standing warning
@@ -89,7 +127,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
       return;
     }
     if (event instanceof Rows rows) {
-      add(rows, target);
+      add(target, rows.count(), () -> target.add(rows));
     } else if (event instanceof Layout layout) {
       drain(target);
       if (origin.layout().isDropped()) {
@@ -160,23 +198,23 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
     }
   }
 
-  private void add(Rows rows, TargetWriter target) throws InterruptedException {
+  private void add(TableBuffer target, int rows, Runnable encoding) throws InterruptedException {
     int before = target.bufferedBytes();
-    target.add(rows);
+    encoding.run();
     int added = target.bufferedBytes() - before;
     bufferedBytes += added;
-    metrics.getNumRecordsSendCounter().inc(rows.count());
+    metrics.getNumRecordsSendCounter().inc(rows);
     metrics.getNumBytesSendCounter().inc(added);
     if (target.bufferedBytes() >= INSERT_BYTES) {
       send(target);
     }
     while (bufferedBytes > MAX_BUFFERED_BYTES) {
-      send(Collections.max(targets.values(), Comparator.comparingInt(TargetWriter::bufferedBytes)));
+      send(Collections.max(buffers(), Comparator.comparingInt(TableBuffer::bufferedBytes)));
     }
     setTimer();
   }
 
-  private void send(TargetWriter target) throws InterruptedException {
+  private void send(TableBuffer target) throws InterruptedException {
     int bytes = target.bufferedBytes();
     if (bytes > 0) {
       background.awaitInFlight(Math.max(0, MAX_IN_FLIGHT_BYTES - bytes));
@@ -200,7 +238,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
    */
   private void onTimer() throws InterruptedException {
     timerSet = false;
-    for (TargetWriter target : targets.values()) {
+    for (TableBuffer target : buffers()) {
       if (!target.isInserting()) {
         send(target);
       }
@@ -216,7 +254,10 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
       background.throwIfFailed();
       work.run();
     } catch (RuntimeException | OutOfMemoryError failure) {
-      throw new SuppressRestartsException(PipelineStop.of(failure));
+      PipelineStop stop = PipelineStop.of(failure);
+      // A restart has the rules look at a changed table, and encodes its rows again.
+      boolean restarts = stop.findings().get(0).rule().equals(AppendLane.TARGET_CHANGED);
+      throw restarts ? stop : new SuppressRestartsException(stop);
     }
   }
 

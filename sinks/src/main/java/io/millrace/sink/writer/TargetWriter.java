@@ -31,7 +31,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes one generation of one target, and alters it. Only the task thread calls it. */
-final class TargetWriter {
+final class TargetWriter implements TableBuffer {
   private static final Logger LOG = LoggerFactory.getLogger(TargetWriter.class);
 
   /** What all the targets of a writer share. */
@@ -70,7 +70,8 @@ final class TargetWriter {
     return generation;
   }
 
-  int bufferedBytes() {
+  @Override
+  public int bufferedBytes() {
     int bytes = 0;
     for (Lane lane : lanes) {
       bytes += lane.bufferedBytes();
@@ -78,7 +79,8 @@ final class TargetWriter {
     return bytes;
   }
 
-  boolean isInserting() {
+  @Override
+  public boolean isInserting() {
     return !inserted.isDone();
   }
 
@@ -118,8 +120,8 @@ final class TargetWriter {
     abandoned = true;
   }
 
-  /** Starts the inserts of what is buffered. */
-  void send() {
+  @Override
+  public void send() {
     for (Lane lane : lanes) {
       int bytes = lane.bufferedBytes();
       if (bytes > 0) {

@@ -23,7 +23,11 @@ class FittingTest {
   private static final TargetDesign AFTER =
       design(
           new LayoutHistory(
-              List.of(), Map.of("z", List.of("a")), Map.of("c", new Fill("7")), List.of("gone")),
+              List.of(),
+              Map.of("z", List.of("a")),
+              Map.of("c", new Fill("7")),
+              List.of("gone"),
+              List.of()),
           ID,
           column("c", "int", false),
           column("z", "bigint", true));
@@ -88,10 +92,10 @@ class FittingTest {
   @Test
   void aReplayLeavesAKeptColumnAlone() {
     LayoutHistory adds =
-        new LayoutHistory(List.of(), Map.of(), Map.of("c", new Fill("5")), List.of());
+        new LayoutHistory(List.of(), Map.of(), Map.of("c", new Fill("5")), List.of(), List.of());
     TargetDesign with = design(adds, ID, column("c", "int", true));
     TargetDesign without =
-        design(new LayoutHistory(List.of(), Map.of(), Map.of(), List.of("c")), ID);
+        design(new LayoutHistory(List.of(), Map.of(), Map.of(), List.of("c"), List.of()), ID);
     TargetRecord record = follow(with, design(LayoutHistory.NONE, ID).firstRecord(1)).result();
     record = Fitting.withinGeneration(without, table(record), List.of("c"), OnDrop.KEEP).result();
     assertThat(record.made("c").kept()).isTrue();
@@ -102,7 +106,7 @@ class FittingTest {
   @Test
   void shardsThatFillAColumnDifferentlyNeedARecopy() {
     LayoutHistory other =
-        new LayoutHistory(List.of(), Map.of(), Map.of("c", new Fill("8")), List.of());
+        new LayoutHistory(List.of(), Map.of(), Map.of("c", new Fill("8")), List.of(), List.of());
     TargetRecord record = follow(AFTER, BEFORE.firstRecord(1)).result();
     assertThat(follow(design(other, ID, column("c", "int", false)), record).obstacle())
         .contains("the shards came by column c in different ways");

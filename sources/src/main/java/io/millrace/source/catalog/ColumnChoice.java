@@ -4,6 +4,7 @@ import io.millrace.model.Finding;
 import io.millrace.model.Lineage;
 import io.millrace.model.Lineage.Age;
 import io.millrace.model.Lineage.Trait;
+import io.millrace.model.NameFilter;
 import io.millrace.model.Names;
 import io.millrace.source.TableSelection;
 import java.util.ArrayList;
@@ -101,7 +102,8 @@ public final class ColumnChoice {
   public static List<Finding> warnings(String table, Lineage lineage, TableSelection selection) {
     return lineage.columns().stream()
         .filter(trait -> !trait.selected() && trait.age() != Age.ORIGINAL)
-        .filter(trait -> !trait.answersTo(selection.excludedColumns()))
+        .filter(
+            trait -> !trait.answersTo(selection.excludedColumns()) && !isFiltered(trait, selection))
         .map(trait -> notAdopted(table, trait))
         .toList();
   }
@@ -124,7 +126,8 @@ public final class ColumnChoice {
 
   private static boolean isChosen(
       Trait trait, Lineage lineage, TableSelection selection, List<String> key) {
-    if (trait.answersTo(selection.excludedColumns())) {
+    if (trait.answersTo(selection.excludedColumns())
+        || (isFiltered(trait, selection) && !key.contains(trait.name()))) {
       return false;
     }
     if (trait.answersTo(selection.columns())) {
@@ -135,6 +138,13 @@ public final class ColumnChoice {
       case NEW -> trait.selected() || selection.includeNewColumns() || key.contains(trait.name());
       case SUSPECT -> false;
     };
+  }
+
+  private static boolean isFiltered(Trait trait, TableSelection selection) {
+    NameFilter filter = selection.columnFilter();
+    return filter != null
+        && (!filter.accepts(trait.name())
+            || trait.formerNames().stream().anyMatch(filter::excludes));
   }
 
   /** After two columns swap names, the list still means the column that had the name. */

@@ -7,6 +7,7 @@ import io.millrace.model.ColumnType;
 import io.millrace.source.vtgate.MySql;
 import io.millrace.source.vtgate.ResultRow;
 import io.millrace.source.vtgate.Vtgate;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +60,12 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
       ids.put(name, row.text(1) + " " + row.text(2));
     }
     return ids;
+  }
+
+  /** How long MySQL keeps a binlog; zero for ever. */
+  public Duration binlogRetention() {
+    ResultRow row = vtgate.queryPrimary(shard, "select @@global.binlog_expire_logs_seconds").get(0);
+    return Duration.ofSeconds(Long.parseLong(row.text(0)));
   }
 
   /** Whether a table was created or altered so recently that a serving replica may not know yet. */

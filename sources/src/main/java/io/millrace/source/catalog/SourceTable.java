@@ -6,6 +6,7 @@ import io.millrace.model.LayoutHistory.Fill;
 import io.millrace.model.Lineage;
 import io.millrace.model.Mode;
 import io.millrace.model.TableLayout;
+import io.millrace.source.SourceSettings;
 import io.millrace.source.TableSelection;
 import java.io.Serializable;
 import java.util.List;
@@ -59,12 +60,33 @@ public record SourceTable(
     lineage.columns().stream()
         .filter(trait -> trait.selected() && !trait.formerNames().isEmpty())
         .forEach(trait -> formerNames.put(trait.name(), trait.formerNames()));
-    LayoutHistory history = new LayoutHistory(lineage.formerTables(), formerNames, added, dropped);
+    List<String> leftOut =
+        lineage.columns().stream()
+            .filter(trait -> !trait.selected())
+            .map(Lineage.Trait::name)
+            .toList();
+    LayoutHistory history =
+        new LayoutHistory(lineage.formerTables(), formerNames, added, dropped, leftOut);
     return new TableLayout(keyspace, name(), selectedColumns(), key, history);
   }
 
   public List<String> shardsOf(List<String> keyspaceShards) {
     return reference ? keyspaceShards.subList(0, 1) : keyspaceShards;
+  }
+
+  /**
+   * With the columns that the settings choose now. Only a table in connect mode follows them in
+   * place.
+   */
+  public SourceTable reselected(SourceSettings settings) {
+    Lineage next = reselected(lineage, settings);
+    return new SourceTable(definition, planned, key, reference, labels, next, added, dropped);
+  }
+
+  /** The same for one of this table's later lineages. */
+  public Lineage reselected(Lineage later, SourceSettings settings) {
+    TableSelection selection = settings.selectionOf(name(), later.formerTables());
+    return mode() == Mode.CONNECT ? ColumnChoice.apply(later, selection, key) : later;
   }
 
   public SourceTable renamedTo(String next) {

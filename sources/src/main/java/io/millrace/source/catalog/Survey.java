@@ -1,12 +1,17 @@
 package io.millrace.source.catalog;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.millrace.model.Finding;
 import io.millrace.model.TableLayout;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.vtgate.Vtgate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A live keyspace, seen through a source's settings.
@@ -31,6 +36,37 @@ public record Survey(
 
   public static Survey of(Vtgate vtgate, SourceSettings settings, Memory memory) {
     return new Surveyor(vtgate, settings, memory).survey();
+  }
+
+  /** What a first start would make of these tables in one shard. No I/O. */
+  public static Survey ofDefinitions(SourceSettings settings, List<TableDefinition> definitions) {
+    Set<String> existing =
+        definitions.stream().map(TableDefinition::name).collect(toCollection(TreeSet::new));
+    List<Finding> findings = new ArrayList<>(Surveyor.checkNames(settings, existing, Set.of()));
+    Map<String, SourceTable> tables = new TreeMap<>();
+    for (TableDefinition table : definitions) {
+      String name = table.name();
+      if (settings.entryOf(name, List.of()).isPresent()
+          || (settings.otherTables() && !settings.excludes(name))) {
+        TableResolver.Resolution resolution =
+            TableResolver.resolve(
+                table,
+                ColumnChoice.first(table, List.of()),
+                settings.selectionOf(name, List.of()),
+                new Placement.Together());
+        tables.put(name, resolution.table());
+        findings.addAll(resolution.findings());
+      }
+    }
+    return new Survey(
+        settings.keyspace(),
+        List.of(),
+        tables,
+        Map.of(),
+        Map.of(),
+        tables.keySet(),
+        existing,
+        findings);
   }
 
   public List<TableLayout> layouts() {

@@ -51,7 +51,7 @@ final class Surveyor {
       read(new ShardCatalog(vtgate, shard), shards.get(0));
     }
     VSchema vschema = new VSchema(vtgate);
-    checkNames();
+    findings.addAll(checkNames(settings, existing.keySet(), memory.lineages().keySet()));
     Set<String> wanted = new TreeSet<>();
     Map<String, SourceTable> tables = new TreeMap<>();
     Map<String, String> unsettled = new TreeMap<>();
@@ -170,19 +170,23 @@ final class Surveyor {
     }
   }
 
-  private void checkNames() {
+  /**
+   * @param remembered the tables that the pipeline has read, which may be gone by now
+   */
+  static List<Finding> checkNames(
+      SourceSettings settings, Set<String> existing, Set<String> remembered) {
+    List<Finding> findings = new ArrayList<>();
     Set<String> seen = new TreeSet<>();
     for (TableSelection selection : settings.tables()) {
       String typed = selection.name();
-      Optional<String> name = Names.match(typed, existing.keySet());
-      if (name.isEmpty() && Names.match(typed, memory.lineages().keySet()).isEmpty()) {
+      Optional<String> name = Names.match(typed, existing);
+      if (name.isEmpty() && Names.match(typed, remembered).isEmpty()) {
         findings.add(
             Finding.error(
                 "unknown-table",
                 typed,
                 "Keyspace %s has no table '%s'.%s"
-                    .formatted(
-                        vtgate.keyspace(), typed, Names.suggestion(typed, existing.keySet())),
+                    .formatted(settings.keyspace(), typed, Names.suggestion(typed, existing)),
                 "correct the name, or remove the table from 'tables'."));
       } else if (name.isPresent() && !seen.add(name.get())) {
         findings.add(
@@ -193,7 +197,7 @@ final class Surveyor {
                 "merge its entries."));
       }
     }
-    for (String name : existing.keySet()) {
+    for (String name : existing) {
       if (name.contains("`")) {
         findings.add(
             Finding.error(
@@ -205,6 +209,7 @@ final class Surveyor {
                 "rename the table; excluding it is not enough."));
       }
     }
+    return findings;
   }
 
   private boolean isNamed(String table) {

@@ -55,7 +55,7 @@ final class TableResolver {
     return new Resolution(
         new SourceTable(
             table,
-            selection,
+            selection.stored(),
             key,
             reference,
             labels(lineage, columns),
@@ -87,7 +87,8 @@ final class TableResolver {
       }
       return List.of();
     }
-    if (placement instanceof Placement.Sharded sharded) {
+    // Debezium's key is the table's own.
+    if (placement instanceof Placement.Sharded sharded && selection.mode() != Mode.CONNECT) {
       key.addAll(existing("the VSchema", sharded.columns()));
     } else if (placement instanceof Placement.Unknown && selection.mode() == Mode.REPLICA) {
       warn(
@@ -113,7 +114,7 @@ final class TableResolver {
               + key
               + ", and a log's copy would keep only one.",
           "remove its 'key'; a log needs none.");
-    } else if (!enforced) {
+    } else if (!enforced && selection.mode() == Mode.REPLICA) {
       warn(
           "key-not-enforced",
           "MySQL may allow two rows of "

@@ -3,6 +3,7 @@ package io.millrace.source.ddl;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.model.ColumnType;
+import io.millrace.model.sql.Tokens;
 import io.millrace.source.ddl.ColumnSpec.Literal;
 import java.math.BigInteger;
 import java.util.List;

@@ -1,5 +1,7 @@
 package io.millrace.source.ddl;
 
+import io.millrace.model.sql.Dialect;
+import io.millrace.model.sql.Tokens;
 import io.millrace.source.ddl.Change.AddColumn;
 import io.millrace.source.ddl.Change.ChangeColumn;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ public final class DdlReader {
   private DdlReader() {}
 
   public static Ddl read(String statement) {
-    Tokens tokens = Tokens.of(statement);
+    Tokens tokens = Tokens.of(statement, Dialect.MYSQL);
     List<String> names = tokens.names();
     try {
       if (tokens.accept("alter table")) {
@@ -69,7 +71,7 @@ public final class DdlReader {
 
   /** Every word and name in a statement, without its strings. */
   public static List<String> namesIn(String statement) {
-    return Tokens.of(statement).names();
+    return Tokens.of(statement, Dialect.MYSQL).names();
   }
 
   private static Ddl.Rename.Step renameStep(Tokens step) {

@@ -77,6 +77,15 @@ final class Generations {
                   + " changed since.",
               "remove source.start and restart; the table is then copied."));
     }
+    if (plan.table().mode() == Mode.CONNECT && plan.afterGap()) {
+      return Optional.of(
+          Finding.warning(
+              "connect-gap",
+              table,
+              "Table %s began anew at %s. Changes that were unread then are skipped, and missed deletes stay missed."
+                  .formatted(table, began),
+              "none brings them back. For an exact table, empty the target and run 'millrace resync' on it."));
+    }
     if (plan.table().mode() == Mode.LOG && plan.afterGap()) {
       return Optional.of(
           Finding.warning(
@@ -88,15 +97,15 @@ final class Generations {
     return Optional.empty();
   }
 
-  static Finding logCannotFollow(String table, Need need) {
+  static Finding cannotFollow(String table, Mode mode, Need need) {
+    String cause =
+        mode == Mode.LOG
+            ? "The log of %s cannot go on: %s. A log never skips changes by itself."
+            : "Table %s cannot go on: %s. Connect mode never skips changes by itself.";
     return Finding.error(
         "incompatible-schema",
         table,
-        "The log of "
-            + table
-            + " cannot go on: "
-            + need.reason
-            + ". A log never skips changes by itself.",
+        cause.formatted(table, need.reason),
         "run 'millrace resync PIPELINE " + table + "', which appends a copy, and run again.");
   }
 }

@@ -195,6 +195,7 @@ record Reviser(
                   new TreeSet<>(at.positions().keySet()), survey.keyspace(), survey.shards()),
           "give a position for each shard.");
     }
+    LOG.info("Starting at source.start. The live tables are assumed to be as they were there.");
     return at.positions();
   }
 

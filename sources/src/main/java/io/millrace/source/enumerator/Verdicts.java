@@ -2,7 +2,6 @@ package io.millrace.source.enumerator;
 
 import io.millrace.model.Finding;
 import io.millrace.model.Ledger.Standing;
-import io.millrace.model.Mode;
 import io.millrace.model.Progress.Status;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.Start;
@@ -77,7 +76,10 @@ final class Verdicts {
         start(table, new Need(copyWanted || !starting, true, "it is new"));
       } else {
         judgeHeld(
-            table, entry, standings.getOrDefault(table, Standing.CURRENT), stale.contains(table));
+            table,
+            entry.with(entry.plan().table().reselected(entry.lineage(), settings), entry.status()),
+            standings.getOrDefault(table, Standing.CURRENT),
+            stale.contains(table));
       }
     }
     held.forEach(
@@ -110,9 +112,9 @@ final class Verdicts {
       findingsOf(table).stream()
           .filter(finding -> !finding.isError() || (starting && !PAUSING.contains(finding.rule())))
           .forEach(findings::add);
-    } else if (selection.mode() == Mode.LOG && !need.get().asked()) {
+    } else if (selection.mode().appends() && !need.get().asked()) {
       findings.addAll(findingsOf(table));
-      findings.add(Generations.logCannotFollow(table, need.get()));
+      findings.add(Generations.cannotFollow(table, selection.mode(), need.get()));
     } else if (!start(table, need.get())) {
       kept.put(table, entry.with(entry.lineage(), Status.PAUSED));
     }

@@ -71,7 +71,7 @@ final class BinlogDecoder {
         event.getType() == VEventType.DDL && announced != null && position.contains(announced);
     switch (event.getType()) {
       case BEGIN -> begin();
-      case ROW -> addRows(event.getRowEvent(), event.getTimestamp());
+      case ROW -> addRows(event);
       case VGTID -> announced = GtidSet.parse(event.getVgtid().getShardGtids(0).getGtid());
       case COMMIT -> commit(event);
       case DDL, OTHER -> {
@@ -150,7 +150,8 @@ final class BinlogDecoder {
     changed.clear();
   }
 
-  private void addRows(RowEvent event, long seconds) {
+  private void addRows(VEvent envelope) {
+    RowEvent event = envelope.getRowEvent();
     Table table = tableNamed(event.getTableName());
     if (!inTransaction) {
       throw new IllegalStateException("rows of " + event.getTableName() + " outside a transaction");
@@ -164,9 +165,12 @@ final class BinlogDecoder {
       table.batch = batch;
       withRows.add(table);
     }
+    if (table.images.wantsPositions()) {
+      batch.position(transaction, () -> position.union(GtidSet.parse(envelope.getEventGtid())));
+    }
     int sizeBefore = batch.sizeInBytes();
     for (RowChange change : event.getRowChangesList()) {
-      addRow(table, change, batch, seconds);
+      addRow(table, change, batch, envelope.getTimestamp());
     }
     bytes += batch.sizeInBytes() - sizeBefore;
   }

@@ -89,10 +89,7 @@ final class BinlogStream {
     lastNews = System.nanoTime();
     try (VStreamCall call =
         access.vtgate().stream(
-            Requests.binlog(access.settings(), access.shard(), decoder.position(), tables)
-                .toBuilder()
-                .setTabletType(Requests.onWire(type))
-                .build())) {
+            Requests.binlog(access.settings(), type, access.shard(), decoder.position(), tables))) {
       while (end.isEmpty()) {
         for (VEvent event : call.next()) {
           if (end.isEmpty()) {

@@ -171,6 +171,10 @@ final class CopyWorker extends Worker {
       }
       if (nextRow > total) {
         total = nextRow;
+        if (images.wantsPositions()) {
+          GtidSet position = snapshot;
+          batch.position(0, () -> position);
+        }
         lastKey = reached.flatMap(key -> LastKeys.encode(key, table.definition())).orElse(null);
         deliver(new Step.CopiedRows(table.name(), List.of(batch.build()), lastKey, total));
         batch = new Rows.Builder(origin);

@@ -40,7 +40,11 @@ final class Requests {
   private Requests() {}
 
   static VStreamRequest binlog(
-      SourceSettings settings, String shard, GtidSet position, List<SourceTable> tables) {
+      SourceSettings settings,
+      TabletType type,
+      String shard,
+      GtidSet position,
+      List<SourceTable> tables) {
     List<Rule> rules = new ArrayList<>();
     tables.forEach(table -> rules.add(rule(table, column -> MySql.name(column.name()))));
     rules.add(SHADOW_TABLES);
@@ -51,10 +55,13 @@ final class Requests {
                 CHUNK_SIZE_FIELD, UnknownFieldSet.Field.newBuilder().addVarint(CHUNK_BYTES).build())
             .build();
     return request(
-        settings,
-        ShardGtid.newBuilder().setShard(shard).setGtid(position.toString()),
-        rules,
-        VStreamFlags.newBuilder().setIncludeReshardJournalEvents(true).setUnknownFields(chunks));
+            settings,
+            ShardGtid.newBuilder().setShard(shard).setGtid(position.toString()),
+            rules,
+            VStreamFlags.newBuilder().setIncludeReshardJournalEvents(true).setUnknownFields(chunks))
+        .toBuilder()
+        .setTabletType(onWire(type))
+        .build();
   }
 
   /** One table and no position, so that Vitess mixes no binlog events into the copy. */
@@ -72,7 +79,7 @@ final class Requests {
     return request(settings, start, List.of(rule), VStreamFlags.newBuilder());
   }
 
-  static Topodata.TabletType onWire(TabletType type) {
+  private static Topodata.TabletType onWire(TabletType type) {
     return Topodata.TabletType.valueOf(type.name());
   }
 

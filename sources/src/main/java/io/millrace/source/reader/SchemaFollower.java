@@ -216,8 +216,14 @@ final class SchemaFollower {
           table.name(),
           shard,
           reason);
+    } else if (table.mode() == Mode.CONNECT) {
+      LOG.warn(
+          "warning [connect-gap] The target of {} gets no rows for this, on shard {}: {}. Fix: 'millrace resync' appends the table as it is now.",
+          table.name(),
+          shard,
+          reason);
     }
-    update(table, null, table.mode() == Mode.LOG ? null : reason);
+    update(table, null, table.mode().appends() ? null : reason);
   }
 
   private void update(SourceTable table, @Nullable StorageId storage, @Nullable String stale) {

@@ -26,7 +26,12 @@ final class SchemaReload {
     BinlogDecoder decoder = new BinlogDecoder(access.shard(), position);
     try (VStreamCall call =
         access.vtgate().stream(
-            Requests.binlog(access.settings(), access.shard(), position, List.of()))) {
+            Requests.binlog(
+                access.settings(),
+                access.settings().tabletType(),
+                access.shard(),
+                position,
+                List.of()))) {
       for (int silent = 0;
           silent < SILENT_HEARTBEATS && !decoder.position().contains(span.executed()); ) {
         for (VEvent event : call.next()) {

@@ -19,7 +19,7 @@ final class ShardRunner {
 
   ShardRunner(ShardAccess access, ShardSplit split) {
     this.access = access;
-    state = new ShardState(split, access::originOf);
+    state = new ShardState(split.reselected(access.settings()), access::originOf);
   }
 
   void adopt(KeyspacePlan plan, Consumer<StreamEvent> out) {
@@ -49,10 +49,12 @@ final class ShardRunner {
       return;
     }
     BinlogWorker.Task task = state.binlogTask();
-    if (binlog == null || !binlog.task().equals(task)) {
-      if (binlog != null) {
-        binlog.cancel();
-      }
+    boolean waits = state.binlogWaits();
+    if (binlog != null && (waits || !binlog.task().equals(task))) {
+      binlog.cancel();
+      binlog = null;
+    }
+    if (binlog == null && !waits) {
       binlog = new BinlogWorker(access, task, state.place());
       binlog.start();
     }

@@ -3,6 +3,7 @@ package io.millrace.source.reader;
 import io.millrace.model.GtidSet;
 import io.millrace.model.KeyRange;
 import io.millrace.model.Lineage;
+import io.millrace.model.Mode;
 import io.millrace.model.Origin;
 import io.millrace.model.Progress;
 import io.millrace.model.Progress.Phase;
@@ -13,6 +14,7 @@ import io.millrace.source.split.KeyspacePlan;
 import io.millrace.source.split.ShardSplit;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.split.TableState;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -162,8 +165,19 @@ final class ShardState {
     return new BinlogWorker.Task(streamed, stops);
   }
 
+  /** The user's own table has no versions, so a copied row must not arrive after a change to it. */
+  boolean binlogWaits() {
+    return copying().anyMatch(state -> state.plan().table().mode() == Mode.CONNECT);
+  }
+
+  /** Those that hold the binlog up come first. */
   Optional<TableState> nextCopy() {
-    return tables.values().stream().filter(state -> state.phase() == Phase.COPYING).findFirst();
+    return copying()
+        .min(Comparator.comparing(state -> state.plan().table().mode() != Mode.CONNECT));
+  }
+
+  private Stream<TableState> copying() {
+    return tables.values().stream().filter(state -> state.phase() == Phase.COPYING);
   }
 
   boolean isCopying(TablePlan plan) {

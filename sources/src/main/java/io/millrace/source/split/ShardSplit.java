@@ -1,6 +1,8 @@
 package io.millrace.source.split;
 
 import io.millrace.model.GtidSet;
+import io.millrace.source.SourceSettings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -22,6 +24,16 @@ public record ShardSplit(
 
   public ShardSplit {
     tables = Map.copyOf(tables);
+  }
+
+  /** See {@link SourceTable#reselected}. */
+  public ShardSplit reselected(SourceSettings settings) {
+    Map<String, TableState> next = new HashMap<>(tables);
+    next.replaceAll(
+        (name, state) ->
+            state.as(
+                state.plan().with(state.plan().table().reselected(settings)), state.storage()));
+    return new ShardSplit(keyspace, shard, epoch, position, next, shadows);
   }
 
   @Override

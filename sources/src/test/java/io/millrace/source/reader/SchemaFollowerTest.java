@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.source.Fixtures;
 import io.millrace.source.SourceSettings;
+import io.millrace.source.TabletType;
 import io.millrace.source.VitessSource;
 import io.millrace.source.catalog.ShardCatalog.LiveTable;
 import io.millrace.source.catalog.SourceTable;
@@ -35,7 +36,7 @@ class SchemaFollowerTest {
 
   private static String filterOf(SchemaFollower follower) {
     List<SourceTable> tables = List.of(follower.tables().get("t").table());
-    return Requests.binlog(settings(true), "0", Fixtures.position(1), tables)
+    return Requests.binlog(settings(true), TabletType.PRIMARY, "0", Fixtures.position(1), tables)
         .getFilter()
         .getRules(0)
         .getFilter();

@@ -1,0 +1,95 @@
+package io.millrace.check;
+
+import io.millrace.check.rule.CaptureRules;
+import io.millrace.check.rule.ChainRules;
+import io.millrace.check.rule.DeleteRules;
+import io.millrace.check.rule.KeyRules;
+import io.millrace.check.rule.NameRules;
+import io.millrace.check.rule.TopicRules;
+import io.millrace.check.rule.TypeRules;
+import io.millrace.check.rule.ViewRules;
+import io.millrace.check.schema.KnownTable;
+import io.millrace.check.schema.TargetSchema;
+import io.millrace.model.Finding;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Applies the rules. A pull request, a preflight and the running job all come through here. */
+public final class Review {
+  private final Deployment deployment;
+  private final List<KnownTable> tables;
+  private final TargetSchema targets;
+  private final List<Flow> flows;
+  private final List<Arrival> arrivals;
+
+  public Review(Deployment deployment, List<KnownTable> tables, TargetSchema targets) {
+    this.deployment = deployment;
+    this.tables = tables;
+    this.targets = targets;
+    flows =
+        tables.stream()
+            .filter(KnownTable::selected)
+            .flatMap(table -> deployment.flowsOf(table).stream())
+            .toList();
+    arrivals = flows.stream().flatMap(flow -> flow.arrivals(targets).stream()).toList();
+  }
+
+  public List<Flow> flows() {
+    return flows;
+  }
+
+  public List<Arrival> arrivals() {
+    return arrivals;
+  }
+
+  /** What can be said of each table by itself. */
+  public List<Finding> ofEachTable() {
+    List<Finding> findings = new ArrayList<>();
+    for (Flow flow : flows) {
+      findings.addAll(ChainRules.failures(flow));
+      findings.addAll(TopicRules.missingTargets(flow, targets));
+    }
+    arrivals.forEach(arrival -> findings.addAll(of(arrival, targets)));
+    return findings.stream().distinct().toList();
+  }
+
+  /** Adds what needs all the selected tables. */
+  public List<Finding> ofSelectedTables() {
+    List<Finding> findings = new ArrayList<>(ofEachTable());
+    findings.addAll(ChainRules.of(deployment, flows));
+    findings.addAll(ViewRules.of(targets, arrivals));
+    return findings.stream().distinct().toList();
+  }
+
+  /** Adds what needs the tables that are left out too. */
+  public List<Finding> ofEverything() {
+    List<Finding> findings = new ArrayList<>(ofSelectedTables());
+    List<Flow> leftOut =
+        tables.stream()
+            .filter(table -> !table.selected())
+            .flatMap(table -> deployment.flowsOf(table).stream())
+            .toList();
+    findings.addAll(new TopicRules(deployment, flows, leftOut, targets).findings());
+    findings.addAll(CaptureRules.of(deployment.connector(), tables, findings));
+    findings.addAll(targets.findings());
+    return findings.stream().distinct().toList();
+  }
+
+  public static List<Finding> of(Arrival arrival, TargetSchema targets) {
+    if (arrival.flow().receiver().kind() == Receiver.Kind.KAFKA_ENGINE_RAW) {
+      return List.of();
+    }
+    List<Finding> findings = new ArrayList<>(new NameRules(arrival).findings());
+    // What else is wrong with a table whose columns are not even fed would only distract.
+    if (findings.stream()
+            .noneMatch(
+                finding ->
+                    finding.isError() && !finding.rule().equals(Rule.SINK_COLUMN_NOT_CAPTURED.id()))
+        && arrival.branches().stream().allMatch(arrival::isKnown)) {
+      findings.addAll(TypeRules.of(arrival));
+      findings.addAll(DeleteRules.of(arrival));
+      findings.addAll(KeyRules.of(arrival, targets));
+    }
+    return findings;
+  }
+}

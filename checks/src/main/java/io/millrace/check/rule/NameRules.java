@@ -1,0 +1,389 @@
+package io.millrace.check.rule;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.check.Arrival;
+import io.millrace.check.Flow;
+import io.millrace.check.Receiver;
+import io.millrace.check.Rule;
+import io.millrace.check.schema.TargetColumn;
+import io.millrace.model.Finding;
+import io.millrace.model.NameFilter;
+import io.millrace.model.Names;
+import io.millrace.model.TableLayout;
+import io.millrace.transform.Branch;
+import io.millrace.transform.Option;
+import io.millrace.transform.Options;
+import io.millrace.transform.debezium.Flavor;
+import io.millrace.transform.shape.Shape;
+import io.millrace.transform.shape.Shape.Form;
+import io.millrace.transform.shape.Shape.Struct;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the columns of a target that no field feeds, and says why. */
+public final class NameRules {
+  private static final Pattern METADATA =
+      Pattern.compile("_.*|op|ts_[mun]s|(before|after|source|transaction)([._].*)?");
+
+  private final Arrival arrival;
+  private final Flow flow;
+  private final List<String> captured;
+  private final List<Finding> findings = new ArrayList<>();
+  private final Set<String> flattened = new LinkedHashSet<>();
+  private final Set<String> nested = new LinkedHashSet<>();
+  private @Nullable Branch flattenedIn;
+  private @Nullable Branch nestedIn;
+  private @Nullable List<Branch> withAllColumns;
+
+  public NameRules(Arrival arrival) {
+    this.arrival = arrival;
+    flow = arrival.flow();
+    captured = flow.capturedColumns();
+  }
+
+  public List<Finding> findings() {
+    // Records that passed the same transforms differ only in what is null, so they are judged
+    // together.
+    Map<List<String>, List<Branch>> ways = new LinkedHashMap<>();
+    arrival
+        .branches()
+        .forEach(
+            branch ->
+                ways.computeIfAbsent(stepsOf(branch), steps -> new ArrayList<>()).add(branch));
+    ways.values().forEach(this::judge);
+    if (flattenedIn != null) {
+      findings.add(0, flattenedFinding(flattenedIn));
+    }
+    if (nestedIn != null) {
+      findings.add(0, nestedFinding(nestedIn));
+    }
+    if (findings.stream().noneMatch(Finding::isError) && arrival.isKnown(arrival.fullest())) {
+      flow.table().fresh().stream().filter(captured::contains).sorted().forEach(this::checkStored);
+    }
+    return findings;
+  }
+
+  private void judge(List<Branch> way) {
+    Branch first = way.get(0);
+    if (!arrival.isKnown(first)) {
+      arrival.target().fieldColumns().forEach(this::judgeAsRow);
+      return;
+    }
+    if (way.stream().anyMatch(branch -> !(branch.last().value() instanceof Struct))) {
+      findings.add(
+          Rule.SINK_COLUMN_NESTED
+              .finding(
+                  arrival.table(),
+                  "The transforms leave a single value of each row of %s, and no field for any column of %s."
+                      .formatted(arrival.table(), arrival.target().name()),
+                  "put it back in a field with HoistField$Value.")
+              .at(arrival.target().place()));
+      return;
+    }
+    for (TargetColumn column : arrival.target().fieldColumns()) {
+      if (!feeds(way, column.name()) && !isComputed(column)) {
+        explain(column, way);
+      }
+    }
+  }
+
+  private void explain(TargetColumn column, List<Branch> way) {
+    String name = column.name();
+    Branch first = way.get(0);
+    Form form = ((Struct) first.last().value()).form();
+    boolean isSourceColumn = flow.table().allColumns().contains(name);
+    boolean isPath =
+        way.stream()
+            .anyMatch(
+                branch ->
+                    Stream.of("\\.", "_")
+                        .anyMatch(
+                            mark ->
+                                branch
+                                    .last()
+                                    .value()
+                                    .find(List.of(name.split(mark, 2)))
+                                    .isPresent()));
+    if ((form == Form.ENVELOPE || form == Form.NESTED) && (isSourceColumn || isPath)) {
+      nested.add(name);
+      nestedIn = first;
+      return;
+    }
+    List<Branch> wide =
+        withAllColumns().stream()
+            .filter(branch -> branch.writes() && stepsOf(branch).equals(stepsOf(first)))
+            .toList();
+    Optional<String> leftOut =
+        wide.stream()
+            .flatMap(branch -> arrival.fieldOf(branch, name).stream())
+            .flatMap(Shape::leaves)
+            .flatMap(leaf -> leaf.term().cells())
+            .map(cell -> cell.column().name())
+            .findFirst();
+    Optional<Branch.Stage> remover =
+        way.stream()
+            .flatMap(branch -> branch.stages().stream())
+            .filter(
+                stage ->
+                    stage.before().value().find(name).isPresent()
+                        && stage.after().value().find(name).isEmpty())
+            .findFirst();
+    if ((form == Form.FLATTENED || form == Form.NESTED_FLATTENED) && isSourceColumn) {
+      flattened.add(name);
+      flattenedIn = first;
+    } else if (leftOut.isPresent()) {
+      findings.add(notCaptured(column, leftOut.get()));
+    } else if (remover.isPresent()
+        && remover.get().link().settings().simpleType().matches("(?i)(replace|remove)field.*")) {
+      findings.add(
+          arrival.finding(
+              Rule.SINK_COLUMN_NOT_CAPTURED,
+              column,
+              "waits for a field that transform %s removes or renames, so %s."
+                  .formatted(remover.get().link().settings(), consequence(column)),
+              "change the transform, or drop or rename the column."));
+    } else if (isSourceColumn && !captured.contains(name)) {
+      findings.add(notCaptured(column, name));
+    } else {
+      unknown(
+          column,
+          way.stream()
+              .flatMap(branch -> ((Struct) branch.last().value()).fields().keySet().stream())
+              .distinct()
+              .toList());
+    }
+  }
+
+  /**
+   * The shape is not known, so a name is read as the row's, and one that may be metadata is let be.
+   */
+  private void judgeAsRow(TargetColumn column) {
+    String name = column.name();
+    if (flow.table().allColumns().contains(name)) {
+      if (!captured.contains(name)) {
+        findings.add(notCaptured(column, name));
+      }
+    } else if (!METADATA.matcher(name).matches() && !isComputed(column)) {
+      unknown(column, captured);
+    }
+  }
+
+  private void unknown(TargetColumn column, List<String> fields) {
+    String name = column.name();
+    List<String> spare =
+        fields.stream().filter(field -> arrival.target().column(field).isEmpty()).toList();
+    Optional<String> near = nearMiss(name, spare);
+    // A DEFAULT says that the column is meant to fill itself.
+    if (column.hasDefault() && near.isEmpty()) {
+      return;
+    }
+    String bare = name.replaceFirst("^_*(source[._]?)?", "");
+    boolean isOtherConnectors =
+        flow.connector().flavor() == Flavor.VITESS
+            && name.matches("(_+|_*source[._]?).*")
+            && List.of(
+                    "lsn",
+                    "txId",
+                    "xmin",
+                    "schema",
+                    "file",
+                    "pos",
+                    "gtid",
+                    "row",
+                    "server_id",
+                    "thread",
+                    "query")
+                .contains(bare);
+    String hint =
+        isOtherConnectors
+            ? " Vitess has no source." + bare + "; its position is source.vgtid."
+            : near.map(field -> " Did you mean '" + field + "'?").orElse("");
+    String fix =
+        near.isPresent() && !isOtherConnectors
+            ? "rename the column to " + near.get() + ", or the field with ReplaceField$Value."
+            : name.equals("__deleted")
+                ? "unwrap with 'delete.tombstone.handling.mode: rewrite', which adds it."
+                : name.startsWith("__") && !isOtherConnectors
+                    ? "name it in the unwrap's 'add.fields', or drop the column."
+                    : "drop the column, or give it a DEFAULT to say that it is meant to fill itself.";
+    findings.add(
+        arrival.finding(
+            Rule.SINK_COLUMN_UNKNOWN,
+            column,
+            "has no field in the records of %s, so %s.%s"
+                .formatted(arrival.table(), consequence(column), hint),
+            fix));
+  }
+
+  private static Optional<String> nearMiss(String name, List<String> fields) {
+    return fields.stream()
+        .filter(field -> letters(field).equals(letters(name)))
+        .findFirst()
+        .or(
+            () ->
+                fields.stream()
+                    .filter(
+                        field ->
+                            letters(field).equals("source" + letters(name))
+                                || letters(name).equals("after" + letters(field)))
+                    .findFirst())
+        .or(
+            () ->
+                Names.nearest(
+                    name,
+                    fields.stream()
+                        .filter(field -> Names.isNearMiss(name, List.of(field)))
+                        .toList()));
+  }
+
+  private static String letters(String name) {
+    return name.replaceAll("[^\\p{L}\\d]", "").toLowerCase(Locale.ROOT);
+  }
+
+  private Finding notCaptured(TargetColumn column, String source) {
+    TableLayout layout = flow.table().layout();
+    Options options = flow.connector().options();
+    String qualified = flow.table().qualifiedName() + "." + source;
+    NameFilter filter = flow.connector().columns();
+    String fix =
+        filter.excludes(qualified)
+            ? "remove it from 'column.exclude.list' at "
+                + options.placeOf("column.exclude.list", "column.blacklist")
+            : !filter.accepts(qualified)
+                ? "add "
+                    + qualified
+                    + " to 'column.include.list' at "
+                    + options.placeOf("column.include.list", "column.whitelist")
+                : layout.find(source).isPresent()
+                    ? "set 'include.unknown.datatypes', which its type needs"
+                    : "select it: see the table's 'columns' and 'exclude-columns', and source.propagate-new-columns";
+    return arrival.finding(
+        Rule.SINK_COLUMN_NOT_CAPTURED,
+        column,
+        "waits for %s.%s, which the source leaves out, so %s."
+            .formatted(arrival.table(), source, consequence(column)),
+        fix + ". Or drop the column.");
+  }
+
+  private Finding flattenedFinding(Branch branch) {
+    Branch.Stage flatten =
+        branch.stages().stream()
+            .filter(
+                stage ->
+                    stage.after().value() instanceof Struct struct
+                        && (struct.form() == Form.FLATTENED
+                            || struct.form() == Form.NESTED_FLATTENED))
+            .findFirst()
+            .orElseThrow();
+    String example = flattened.iterator().next();
+    String delimiter =
+        flatten.link().settings().options().exact("delimiter").map(Option::value).orElse(".");
+    String field =
+        ((Struct) branch.last().value())
+            .fields().entrySet().stream()
+                .filter(
+                    entry ->
+                        entry
+                            .getValue()
+                            .leaves()
+                            .flatMap(leaf -> leaf.term().cells())
+                            .anyMatch(cell -> cell.after() && cell.column().name().equals(example)))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("after" + delimiter + example);
+    return tableFinding(
+        Rule.SINK_COLUMN_FLATTENED,
+        flattened,
+        "transform %s flattens the envelope, and %s arrives as %s"
+            .formatted(flatten.link().settings(), example, field),
+        "rename the columns like `%s`, or unwrap with ExtractNewRecordState in place of the Flatten at %s."
+            .formatted(field, flatten.link().settings().place()));
+  }
+
+  private Finding nestedFinding(Branch branch) {
+    Struct value = (Struct) branch.last().value();
+    return tableFinding(
+        Rule.SINK_COLUMN_NESTED,
+        nested,
+        "the records are %s, whose only fields are %s"
+            .formatted(
+                value.form() == Form.ENVELOPE ? "Debezium's envelopes" : "nested",
+                String.join(", ", value.fields().keySet())),
+        value.find("payload").isPresent()
+            ? "set 'value.converter.schemas.enable' to false."
+            : "unwrap with ExtractNewRecordState among the source's transforms, or add Flatten$Value and name the columns like `after.id`.");
+  }
+
+  private Finding tableFinding(Rule rule, Set<String> columns, String why, String fix) {
+    return rule.finding(
+            arrival.table(),
+            "No field feeds these columns of %s, so they never get a value: %s. That is because %s."
+                .formatted(arrival.target().name(), String.join(", ", columns), why),
+            fix)
+        .at(arrival.target().place())
+        .about(List.copyOf(columns));
+  }
+
+  private void checkStored(String column) {
+    Predicate<Shape> carries =
+        shape ->
+            shape
+                .leaves()
+                .flatMap(leaf -> leaf.term().cells())
+                .anyMatch(cell -> cell.column().name().equals(column));
+    if (carries.test(arrival.fullest().last().value())
+        && arrival.target().fieldColumns().stream()
+            .flatMap(target -> arrival.fieldsOf(target.name()).stream())
+            .noneMatch(carries)) {
+      findings.add(
+          Rule.NEW_COLUMN_NOT_STORED
+              .finding(
+                  arrival.table(),
+                  "Column %s.%s is new and arrives, but %s has no column for it, so its values are dropped."
+                      .formatted(arrival.table(), column, arrival.target().name()),
+                  "add the column in ClickHouse, or leave it out in the source.")
+              .at(requireNonNullElse(flow.table().placeOf(column), arrival.target().place()))
+              .about(List.of(column)));
+    }
+  }
+
+  private boolean feeds(List<Branch> way, String column) {
+    return way.stream().anyMatch(branch -> arrival.fieldOf(branch, column).isPresent());
+  }
+
+  private boolean isComputed(TargetColumn column) {
+    return column.hasDefault()
+        && column.references().stream().anyMatch(word -> arrival.target().column(word).isPresent());
+  }
+
+  private String consequence(TargetColumn column) {
+    if (column.hasDefault() || column.parsedType().nullable()) {
+      return "every row has " + (column.hasDefault() ? "its DEFAULT" : "NULL") + " there";
+    }
+    return flow.receiver().kind() == Receiver.Kind.CLICKHOUSE_CONNECTOR && arrival.hasSchemas()
+        ? "the sink fails or, without schemas, fills it with defaults"
+        : "it fills with its type's default";
+  }
+
+  private List<Branch> withAllColumns() {
+    if (withAllColumns == null) {
+      withAllColumns = flow.withAllColumns();
+    }
+    return withAllColumns;
+  }
+
+  private static List<String> stepsOf(Branch branch) {
+    return branch.stages().stream().map(stage -> stage.link().settings().name()).toList();
+  }
+}

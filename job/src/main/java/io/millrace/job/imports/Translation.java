@@ -1,0 +1,344 @@
+package io.millrace.job.imports;
+
+import io.millrace.check.Receiver;
+import io.millrace.check.Routes;
+import io.millrace.job.config.OffsetsFile;
+import io.millrace.job.config.Placeholders;
+import io.millrace.model.GtidSet;
+import io.millrace.model.Json;
+import io.millrace.model.Names;
+import io.millrace.transform.DebeziumVersion;
+import io.millrace.transform.Option;
+import io.millrace.transform.Options;
+import io.millrace.transform.StepSettings;
+import io.millrace.transform.debezium.ColumnFields;
+import io.millrace.transform.debezium.Connector;
+import io.millrace.transform.step.Steps;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the pipeline file for a source and a sink connector. */
+final class Translation {
+  private static final int COMMENT_WIDTH = 94;
+
+  private final Options source;
+  private final Options sink;
+  private final Accounts fromSource;
+  private final Accounts fromSink;
+  private final DebeziumVersion version;
+  private final StringBuilder file = new StringBuilder();
+  private final List<String> notes = new ArrayList<>();
+  private final List<String> unknownSteps = new ArrayList<>();
+
+  Translation(Options source, Options sink, DebeziumVersion version, @Nullable Path offsets) {
+    this.source = source;
+    this.sink = sink;
+    this.version = version;
+    fromSource = new Accounts(source);
+    fromSink = new Accounts(sink);
+    comment("", "Made by 'millrace import'. Run 'millrace check' on it before 'millrace run'.");
+    fromSource.take("name").ifPresent(name -> entry("", "name", name.value()));
+    writeSource(offsets);
+    writeSink();
+    writeConnect();
+    writeSteps();
+    account("source", fromSource);
+    account("sink", fromSink);
+  }
+
+  String pipelineFile() {
+    return file.toString();
+  }
+
+  /** What the user must not miss. */
+  List<String> notes() {
+    return notes;
+  }
+
+  private void writeSource(@Nullable Path offsets) {
+    file.append("source:\n");
+    String host =
+        fromSource
+            .take("database.hostname")
+            .orElseGet(() -> source.get("database.hostname"))
+            .value();
+    entry("  ", "endpoint", host + ":" + value(fromSource, "database.port", "15991"));
+    String keyspace =
+        fromSource.take("vitess.keyspace").orElseGet(() -> source.get("vitess.keyspace")).value();
+    entry("  ", "keyspace", keyspace);
+    String type =
+        fromSource
+            .take("vitess.tablet.type")
+            .map(
+                option ->
+                    option.value().contains("${")
+                        ? option.value()
+                        : option.choice("master", "primary", "replica", "rdonly"))
+            .orElse("primary");
+    entry("  ", "tablet-type", type.equals("master") ? "primary" : type);
+    entry("  ", "propagate-new-columns", "true");
+    entry("  ", "include-new-tables", "true");
+    writeStart(offsets, keyspace);
+  }
+
+  private void writeStart(@Nullable Path offsets, String keyspace) {
+    Optional<Option> vgtid =
+        fromSource
+            .take("vitess.vgtid", "vitess.gtid")
+            .filter(option -> option.value().startsWith("["));
+    boolean copies =
+        !value(fromSource, "snapshot.mode", "initial").matches("(?i)never|no_data|schema_only");
+    if (offsets == null && vgtid.isEmpty()) {
+      note(
+          "  ",
+          copies
+              ? "Without --offsets the job begins by appending a copy of every table to its target."
+              : "Without --offsets the job begins with the changes that follow its start, and misses those since Connect stopped.");
+      entry("  ", "start", copies ? "copy" : "current");
+      return;
+    }
+    // What a placeholder hides cannot be compared.
+    String prefix =
+        source
+            .find("topic.prefix", "database.server.name")
+            .map(Option::value)
+            .filter(name -> !name.contains("${"))
+            .orElse("");
+    String known = keyspace.contains("${") ? "" : keyspace;
+    Map<String, GtidSet> positions =
+        offsets == null
+            ? OffsetsFile.read(vgtid.orElseThrow(), known)
+            : OffsetsFile.read(offsets, source, prefix, known);
+    note(
+        "  ",
+        (offsets == null
+                ? "The job starts at the connector's 'vitess.vgtid', which may be long past; --offsets has its real position. "
+                : "The job goes on where Connect stopped, with no copy. ")
+            + "It assumes that the live layout of each table is the one at that position, so run no DDL until it has caught up. The sink connector must have read its topics to their end.");
+    file.append("  start:\n");
+    new TreeMap<>(positions)
+        .forEach((shard, position) -> entry("    ", Json.write(shard), position.toString()));
+  }
+
+  private void writeSink() {
+    file.append("sink:\n");
+    String scheme =
+        value(fromSink, "ssl", "false").equalsIgnoreCase("true") ? "https://" : "http://";
+    String port = value(fromSink, "port", "8443");
+    entry(
+        "  ",
+        "url",
+        fromSink
+            .take("hostname")
+            .map(host -> (host.value().contains("://") ? "" : scheme) + host.value() + ":" + port)
+            .orElse("${env:CLICKHOUSE_URL}"));
+    entry("  ", "database", value(fromSink, "database", "default"));
+    fromSink.take("username").ifPresent(user -> entry("  ", "username", user.value()));
+    secret(fromSink, "password", "CLICKHOUSE_PASSWORD");
+  }
+
+  private void secret(Accounts accounts, String key, String variable) {
+    accounts
+        .take(key)
+        .map(option -> Placeholders.translate(option.value()))
+        .ifPresent(
+            value -> {
+              boolean placeholder = value.matches("\\$\\{(env|file):[^}]*}");
+              if (!placeholder) {
+                note("  ", "The password is not copied here. Set " + variable + ".");
+              }
+              entry("  ", "password", placeholder ? value : "${env:" + variable + "}");
+            });
+  }
+
+  private void writeConnect() {
+    file.append("connect:\n");
+    if (version.stated()) {
+      entry("  ", "debezium-version", version.text());
+    } else {
+      comment("  ", "debezium-version: 3.5 is assumed. From 3.6 on a TIMESTAMP is in ISO 8601.");
+    }
+    file.append("  source:\n");
+    for (String key : Connector.KEYS) {
+      String old =
+          key.equals("topic.prefix")
+              ? "database.server.name"
+              : key.matches("(table|column)\\..*")
+                  ? key.replace("include.list", "whitelist").replace("exclude.list", "blacklist")
+                  : key;
+      boolean oldCounts = !old.endsWith("list") || !version.stated() || !version.atLeast(2, 0);
+      fromSource
+          .take(key, oldCounts ? old : key)
+          .ifPresent(option -> entry("    ", key, option.value()));
+    }
+    for (Option option : source.all()) {
+      boolean known = ColumnFields.MAPPER.matcher(option.key()).matches();
+      if (known) {
+        fromSource.take(option.key());
+      }
+      if (known || option.key().matches("(?i)column\\.mask\\.hash.*")) {
+        entry("    ", scalar(withoutSalt(option.key())), option.value());
+      }
+    }
+    List<Option> routing =
+        Routes.KEYS.stream().flatMap(key -> fromSink.take(key).stream()).toList();
+    file.append(routing.isEmpty() ? "" : "  sink:\n");
+    routing.forEach(option -> entry("    ", option.key(), option.value()));
+  }
+
+  private void writeSteps() {
+    List<StepSettings> steps = Receiver.stepsOf(source, sink);
+    int converter = StepSettings.listedIn(source).size();
+    Stream.of(
+            "value.converter",
+            "value.converter.schemas.enable",
+            "value.converter.decimal.format",
+            "input.data.format",
+            "output.data.format",
+            "bypassRowBinary")
+        .forEach(key -> Stream.of(fromSource, fromSink).forEach(accounts -> accounts.take(key)));
+    takeListed(source, fromSource);
+    takeListed(sink, fromSink);
+    Map<String, StepSettings> predicates = new LinkedHashMap<>();
+    Set<String> names = new HashSet<>();
+    file.append("transforms:\n");
+    for (int index = 0; index < steps.size(); index++) {
+      StepSettings step = steps.get(index);
+      if (index == converter) {
+        comment("  ", "Kafka was here. The converter decides whether the rest get schemas.");
+      }
+      // The two connectors may use one alias for different things.
+      String side = index > converter ? "sink-" : "";
+      writeStep(
+          "name",
+          names.add(step.name().toLowerCase(Locale.ROOT)) ? step.name() : "sink-" + step.name(),
+          step);
+      StepSettings predicate = step.predicate();
+      if (predicate != null) {
+        predicates.put(side + predicate.name(), predicate);
+        entry("    ", "predicate", side + predicate.name());
+        file.append(step.negate() ? "    negate: true\n" : "");
+      }
+    }
+    file.append(predicates.isEmpty() ? "" : "predicates:\n");
+    predicates.forEach(
+        (name, predicate) ->
+            writeStep(
+                predicate.options().find("name").isPresent() ? "alias" : "name", name, predicate));
+  }
+
+  private void writeStep(String naming, String name, StepSettings step) {
+    entry("  - ", step.options().find("name").isPresent() ? "alias" : naming, name);
+    entry("    ", "type", step.type());
+    if (isKnown(step)) {
+      step.options().all().forEach(option -> entry("    ", scalar(option.key()), option.value()));
+    } else {
+      // Its options may hold secrets.
+      unknownSteps.add(step.name());
+      note(
+          "    ",
+          "Unsupported: %s is not modelled, so 'millrace run' refuses it. Its options are left out."
+              .formatted(step.type()));
+    }
+  }
+
+  private static boolean isKnown(StepSettings step) {
+    return Steps.isModelled(step)
+        || step.simpleType().matches("(?i)TopicNameMatches|HasHeaderKey|RecordIsTombstone");
+  }
+
+  private static void takeListed(Options options, Accounts accounts) {
+    for (String kind : List.of("transforms", "predicates")) {
+      accounts.take(kind);
+      options
+          .list(kind)
+          .forEach(
+              alias ->
+                  options
+                      .under(kind + "." + alias + ".")
+                      .all()
+                      .forEach(option -> accounts.take(kind + "." + alias + "." + option.key())));
+    }
+  }
+
+  private void account(String side, Accounts accounts) {
+    Predicate<String> ofUnknownStep =
+        key ->
+            unknownSteps.stream()
+                .anyMatch(
+                    alias ->
+                        key.matches(
+                            "(?i)(transforms|predicates)\\." + Pattern.quote(alias) + "\\..*"));
+    Map<String, List<String>> unsupported = accounts.leftOut(false);
+    List<String> unknown = accounts.carriedOver().stream().filter(ofUnknownStep).toList();
+    if (!unknown.isEmpty()) {
+      unsupported.put("its class is not modelled", unknown);
+    }
+    List<String> carried = accounts.carriedOver().stream().filter(ofUnknownStep.negate()).toList();
+    if (!carried.isEmpty()) {
+      file.append('\n');
+      comment("", "The " + side + " connector's options");
+      comment("", "Carried over: " + String.join(", ", carried));
+    }
+    accounts
+        .leftOut(true)
+        .forEach(
+            (reason, keys) ->
+                comment("", "Unnecessary: " + String.join(", ", keys) + " (" + reason + ")"));
+    unsupported.forEach(
+        (reason, keys) ->
+            note("", "Unsupported: " + withoutSalt(String.join(", ", keys)) + " (" + reason + ")"));
+  }
+
+  private static String withoutSalt(String keys) {
+    return keys.replaceAll("(?i)(with\\.salt\\.)[^\\s,]+", "$1SALT");
+  }
+
+  private static String value(Accounts accounts, String key, String otherwise) {
+    return accounts.take(key).map(Option::value).orElse(otherwise);
+  }
+
+  private void entry(String indent, String key, String value) {
+    file.append(indent)
+        .append(key)
+        .append(": ")
+        .append(scalar(Placeholders.translate(value.strip())))
+        .append('\n');
+  }
+
+  /** Placeholders stay placeholders, so this is not {@link Names#yaml}. */
+  private static String scalar(String text) {
+    if (text.matches("[\\w$][\\w$./@=,{}:-]*[\\w}]|\\w")
+        && !text.matches("(?i)null|yes|no|on|off")) {
+      return text;
+    }
+    return text.matches("[ -~]*")
+        ? "'" + text.replace("'", "''") + "'"
+        : Names.yaml(text).replace("$${", "${");
+  }
+
+  private void note(String indent, String text) {
+    comment(indent, text);
+    notes.add(text);
+  }
+
+  private void comment(String indent, String text) {
+    String plain = text.replaceAll("[\\p{Cc}\\u0085\\u2028\\u2029]", " ");
+    WordUtils.wrap(plain, COMMENT_WIDTH - indent.length(), "\n  ", false)
+        .lines()
+        .forEach(line -> file.append(indent).append("# ").append(line).append('\n'));
+  }
+}
