@@ -30,6 +30,8 @@
     <log4j.version>2.25.5</log4j.version>
     <!-- An awkward zone and locale, so that code which depends on either fails in tests. -->
     <test.jvm>-Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=UTF-8 -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+    <!-- Tests on servers mostly wait, so two JVMs share them, each with servers of its own. -->
+    <test.beds>2</test.beds>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF</errorprone>
   </properties>
 
@@ -143,6 +145,7 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <forkCount>${test.beds}</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <millrace.root>${maven.multiModuleProjectDirectory}</millrace.root>

@@ -29,8 +29,13 @@ final class PropertiesFile {
       } catch (IOException | IllegalArgumentException e) {
         throw new InvalidPipeline(place + ": a backslash starts an escape here. Write it twice.");
       }
+      // Quotes are part of a value in this format, and are never meant so.
       one.stringPropertyNames()
-          .forEach(key -> options.add(new Option(key, one.getProperty(key), place)));
+          .forEach(
+              key ->
+                  options.add(
+                      new Option(
+                          key, one.getProperty(key).replaceFirst("^\"([^\"]*)\"$", "$1"), place)));
     }
     return options;
   }
