@@ -96,8 +96,16 @@ class RulesTest extends Offline {
   void topicPredicatesAreDecidedPerTableAndOthersBothWays() throws Exception {
     migration += "create table u (id int primary key);";
     source +=
-        "transforms=u,f\ntransforms.u.type=ExtractNewRecordState\ntransforms.u.delete.tombstone.handling.mode=rewrite\ntransforms.u.predicate=p\n"
-            + "transforms.f.type=Flatten$Value\npredicates=p\npredicates.p.type=TopicNameMatches\npredicates.p.pattern=.*[.]t\n";
+        """
+        transforms=u,f
+        transforms.u.type=ExtractNewRecordState
+        transforms.u.delete.tombstone.handling.mode=rewrite
+        transforms.u.predicate=p
+        transforms.f.type=Flatten$Value
+        predicates=p
+        predicates.p.type=TopicNameMatches
+        predicates.p.pattern=.*[.]t
+        """;
     sink += "topics=p.ks.t,p.ks.u\ntopic2TableMap=p.ks.t=t,p.ks.u=u";
     String both = BARE + "CREATE TABLE u (id Int32) ENGINE = Log;";
     expect(findings(both), "error sink-column-flattened|of u,");

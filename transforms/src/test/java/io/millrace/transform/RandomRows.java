@@ -20,7 +20,11 @@ import java.util.stream.Stream;
 /** A random table, and changes to it as MySQL's text. */
 final class RandomRows {
   /** A type, the name that Vitess gives it, and values that matter. */
-  record Sample(String declaration, String vitessType, String... values) {}
+  record Sample(String declaration, String vitessType, List<String> values) {
+    Sample(String declaration, String vitessType, String... values) {
+      this(declaration, vitessType, List.of(values));
+    }
+  }
 
   private static final List<Sample> SAMPLES =
       List.of(
@@ -120,13 +124,13 @@ final class RandomRows {
   private List<String> row(String id, boolean nulls) {
     List<String> row = new ArrayList<>(List.of(id));
     for (int index = 1; index < samples.size(); index++) {
-      String[] values = samples.get(index).values;
+      List<String> values = samples.get(index).values;
       row.add(
           !nulls
-              ? values[0]
+              ? values.get(0)
               : layout.columns().get(index).nullable() && random.nextInt(3) == 0
                   ? null
-                  : values[random.nextInt(values.length)]);
+                  : values.get(random.nextInt(values.size())));
     }
     return row;
   }
