@@ -9,7 +9,9 @@ import io.millrace.job.console.Console;
 import io.millrace.job.console.Logging;
 import io.millrace.job.imports.ImportCommand;
 import io.millrace.job.init.InitCommand;
+import io.millrace.job.resync.PauseCommand;
 import io.millrace.job.resync.ResyncCommand;
+import io.millrace.job.run.ClusterJob;
 import io.millrace.job.run.RunCommand;
 import io.millrace.job.run.Signals;
 import io.millrace.job.status.StatusCommand;
@@ -17,6 +19,7 @@ import io.millrace.job.verify.VerifyCommand;
 import io.millrace.model.PipelineStop;
 import io.millrace.transform.InvalidOption;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,11 +39,25 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Logging.startSilent();
     Console console =
         new Console(
             new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8));
-    System.exit(execute(console, System.getenv(), Signals.OF_PROCESS, arguments));
+    if (!ClusterJob.isStartedByFlink()) {
+      Logging.startSilent();
+      System.exit(execute(console, System.getenv(), Signals.OF_PROCESS, arguments));
+    }
+    // The process and its logging are Flink's, and only an exception tells it of a failure.
+    StringWriter errors = new StringWriter();
+    if (execute(
+            new Console(console.out(), new PrintWriter(errors)),
+            System.getenv(),
+            stopper -> {},
+            arguments)
+        != ExitCode.FINE) {
+      throw new IllegalStateException(errors.toString().strip());
+    }
+    console.err().print(errors);
+    console.err().flush();
   }
 
   static int execute(
@@ -50,6 +67,7 @@ public final class Main {
         .addSubcommand(new RunCommand(console, environment, signals))
         .addSubcommand(new VerifyCommand(console, environment))
         .addSubcommand(new ResyncCommand(console, environment))
+        .addSubcommand(new PauseCommand(console, environment))
         .addSubcommand(new StatusCommand(console, environment))
         .addSubcommand(new CheckCommand(console, environment))
         .addSubcommand(new ExplainCommand(console, environment))
@@ -71,6 +89,7 @@ public final class Main {
   }
 
   private static int failed(Exception failure, Console console) {
+
     if (failure instanceof InvalidPipeline || failure instanceof InvalidOption) {
       console.complain(String.valueOf(failure.getMessage()));
       return ExitCode.INVALID;

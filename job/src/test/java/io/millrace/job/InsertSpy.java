@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 
 /** Stands before the real ClickHouse and keeps every inserted row, which merges would hide. */
 final class InsertSpy implements AutoCloseable {
@@ -29,7 +30,17 @@ final class InsertSpy implements AutoCloseable {
   private final HttpServer server;
   private final String upstream;
 
+  private final UnaryOperator<String> rewriter;
+
   InsertSpy(String upstream) throws IOException {
+    this(upstream, UnaryOperator.identity());
+  }
+
+  /**
+   * @param rewriter sees each statement that is no insert, and gives the one to run
+   */
+  InsertSpy(String upstream, UnaryOperator<String> rewriter) throws IOException {
+    this.rewriter = rewriter;
     this.upstream = upstream;
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::forward);
@@ -65,6 +76,8 @@ final class InsertSpy implements AutoCloseable {
     String query = String.valueOf(exchange.getRequestURI().getQuery());
     if (query.contains("INSERT") && !new String(body, UTF_8).contains("source_table")) {
       bodies.add(body);
+    } else if (!query.contains("INSERT")) {
+      body = rewriter.apply(new String(body, UTF_8)).getBytes(UTF_8);
     }
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(upstream + exchange.getRequestURI()))

@@ -87,7 +87,8 @@ class MisnamingIT extends Scenario {
   /** The tracker never learns of DDL from another database, and goes on naming values as before. */
   @Test
   void aStaleTrackedSchemaIsNotTrusted() throws Exception {
-    sql(LagIT.create("t"));
+    // The tracker may still be at another test's table of this name.
+    sql(LagIT.create("t") + " comment '" + database + "'");
     shardBy("t", "id");
     try (Connection tracked = vitess.connect(keyspace.name() + ":80-")) {
       eventually()
@@ -97,7 +98,7 @@ class MisnamingIT extends Scenario {
                           tracked,
                           "select convert(ddl using utf8mb4) from _vt.schema_version order by id desc limit 1")
                       .get(0)
-                      .startsWith("create table t "));
+                      .contains(database));
     }
     for (String shard : keyspace.shards()) {
       String move =

@@ -36,11 +36,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(600)
 abstract class Scenario {
   static TestBed bed;
-  static Vitess vitess;
-  static ClickHouseServer clickHouse;
 
   @TempDir Path dir;
-  final Keyspace keyspace;
+  Vitess vitess;
+  ClickHouseServer clickHouse;
+  Keyspace keyspace;
   final String database = "millrace_test_" + UUID.randomUUID().toString().substring(0, 8);
   final List<Command> commands = new ArrayList<>();
   String endpoint;
@@ -56,17 +56,21 @@ abstract class Scenario {
 
   /** The servers end with this JVM. */
   @BeforeAll
-  static void startServers() throws Exception {
-    if (vitess == null) {
+  static void createBed() throws Exception {
+    if (bed == null) {
       Logging.silence();
       bed = new TestBed();
-      clickHouse = bed.startClickHouse();
-      vitess = bed.startVitess(Keyspace.SHARDED, Keyspace.UNSHARDED, Keyspace.HALF_TRACKED);
     }
+  }
+
+  void startServers() throws Exception {
+    clickHouse = bed.startClickHouse();
+    vitess = bed.startVitess(keyspace);
   }
 
   @BeforeEach
   void emptyKeyspace() throws Exception {
+    startServers();
     endpoint = vitess.grpc();
     url = clickHouse.url();
     for (String shard : keyspace.shards()) {
@@ -113,6 +117,12 @@ abstract class Scenario {
         keyspace.name(),
         "{\"sharded\": %s, \"vindexes\": {\"hash\": {\"type\": \"hash\"}}, \"tables\": {%s}}"
             .formatted(keyspace.shards().size() > 1, tables));
+  }
+
+  /** After vtgate has been away. */
+  void reconnect() throws SQLException {
+    connection.close();
+    connection = vitess.connect(keyspace.name());
   }
 
   void sql(String... statements) throws SQLException {

@@ -20,6 +20,11 @@ public record KeyRange(String start, String end) {
     return new KeyRange(bounds[0].replaceFirst("0+$", ""), bounds[1].replaceFirst("0+$", ""));
   }
 
+  public boolean overlaps(KeyRange other) {
+    return (end.isEmpty() || other.start.compareTo(end) < 0)
+        && (other.end.isEmpty() || start.compareTo(other.end) < 0);
+  }
+
   public static boolean coverEverything(Collection<KeyRange> ranges) {
     String reached = "";
     for (KeyRange range : ranges.stream().sorted(Comparator.comparing(KeyRange::start)).toList()) {

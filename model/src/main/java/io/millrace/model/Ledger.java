@@ -22,7 +22,9 @@ public interface Ledger extends AutoCloseable {
     /** Its rows are gone from the target. */
     LOST,
     /** The user, or a writer that cannot follow a change in place, has asked for a new copy. */
-    RECOPY_REQUESTED
+    RECOPY_REQUESTED,
+    /** It is to rest until the user asks for a new copy. */
+    PAUSED
   }
 
   /**
@@ -35,6 +37,12 @@ public interface Ledger extends AutoCloseable {
   Map<String, Standing> standings(Map<String, Generation> held);
 
   void report(Progress progress);
+
+  /** Has a table rest. Its rows may be dropped once this returns. */
+  void pause(String table, Finding reason);
+
+  /** The tables that rest, and why. */
+  Map<String, Finding> pauses();
 
   /** Each table's lineage as the last report has it, so that a fresh start knows of renames. */
   Map<String, Lineage> lineages();

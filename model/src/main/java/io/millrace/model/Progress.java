@@ -3,7 +3,9 @@ package io.millrace.model;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,9 +62,14 @@ public record Progress(
    * One table on one shard.
    *
    * @param lineage null if no DDL has changed it in this generation
+   * @param changedAt seconds since 1970 of the last DDL that changed it; null if none has
    */
   public record TableOnShard(
-      int generation, Phase phase, long copiedRows, @Nullable Lineage lineage)
+      int generation,
+      Phase phase,
+      long copiedRows,
+      @Nullable Lineage lineage,
+      @Nullable Long changedAt)
       implements Serializable {}
 
   /** Whether a table's generation goes on. */
@@ -70,6 +77,8 @@ public record Progress(
     ACTIVE,
     /** It needs a new generation, and waits for something that a finding names. */
     PAUSED,
+    /** The user or a fault has paused it, so every shard leaves it out. */
+    HELD,
     DROPPED
   }
 
@@ -100,6 +109,27 @@ public record Progress(
 
   public long copiedRows(String table) {
     return onShards(table).stream().mapToLong(TableOnShard::copiedRows).sum();
+  }
+
+  /** The tables that some shard has not finished copying. */
+  public Stream<String> copying() {
+    return tables.keySet().stream()
+        .filter(table -> planOf(table).status == Status.ACTIVE && !isIn(Phase.STREAMING, table));
+  }
+
+  /** By MySQL's rough guess. */
+  public long rowsLeftToCopy() {
+    return copying()
+        .mapToLong(table -> Math.max(0, planOf(table).estimatedRows - copiedRows(table)))
+        .sum();
+  }
+
+  /** Seconds since 1970 of the last DDL that a shard has read for it. */
+  public Optional<Long> changedAt(String table) {
+    return shards.values().stream()
+        .flatMap(shard -> Stream.ofNullable(shard.tables.get(table)))
+        .flatMap(part -> Stream.ofNullable(part.changedAt))
+        .max(Long::compare);
   }
 
   public boolean hasPassed(Map<String, GtidSet> positions) {

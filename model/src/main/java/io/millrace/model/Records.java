@@ -1,8 +1,11 @@
 package io.millrace.model;
 
+import java.util.Map;
+
 /**
  * An immutable batch of rows that have been through a transform chain, on their way to one of the
- * user's tables. Each is the number of its shape, and then the values that the shape lists.
+ * user's tables. Each is the number of its shape, its transaction, and then the values that the
+ * shape lists.
  */
 public final class Records implements StreamEvent {
   private static final int NULL = 0;
@@ -13,7 +16,10 @@ public final class Records implements StreamEvent {
   private final int count;
   private final byte[] data;
 
-  Records(Origin origin, Delivery delivery, int count, byte[] data) {
+  private final Map<Long, GtidSet> positions;
+
+  Records(Origin origin, Delivery delivery, int count, byte[] data, Map<Long, GtidSet> positions) {
+    this.positions = positions;
     this.origin = origin;
     this.delivery = delivery;
     this.count = count;
@@ -33,6 +39,11 @@ public final class Records implements StreamEvent {
     return count;
   }
 
+  /** As {@link Rows#positions}; empty unless the pipeline keeps dead letters. */
+  public Map<Long, GtidSet> positions() {
+    return positions;
+  }
+
   public Cursor cursor() {
     return new Cursor(data);
   }
@@ -44,6 +55,7 @@ public final class Records implements StreamEvent {
   /** Reads the values once, in order. Ask {@link #nextIsNull} before each. */
   public static final class Cursor {
     private final byte[] data;
+    private int record;
     private int at;
 
     private Cursor(byte[] data) {
@@ -52,7 +64,18 @@ public final class Records implements StreamEvent {
 
     /** Starts the next record, and returns its index in {@link Delivery#shapes}. */
     public int nextShape() {
-      return data[at++] & 0xFF;
+      record = at;
+      rewind();
+      return data[record] & 0xFF;
+    }
+
+    /** Goes back to the record's first value. */
+    public void rewind() {
+      at = record + 1 + Long.BYTES;
+    }
+
+    public long transaction() {
+      return (long) ByteWriter.LONG.get(data, record + 1);
     }
 
     public boolean nextIsNull() {
@@ -90,11 +113,20 @@ public final class Records implements StreamEvent {
   /** Collects records: each is one call of {@link #begin}, then one call per value. */
   public static final class Builder {
     private final ByteWriter data = new ByteWriter();
+    private int record;
     private int count;
 
-    public void begin(int shape) {
+    public void begin(int shape, long transaction) {
+      record = data.size();
       data.writeByte(shape);
+      data.writeLong(transaction);
       count++;
+    }
+
+    /** Takes back the record that was begun last. */
+    public void cancel() {
+      data.truncate(record);
+      count--;
     }
 
     public void addNull() {
@@ -120,8 +152,8 @@ public final class Records implements StreamEvent {
       return count;
     }
 
-    public Records build(Origin origin, Delivery delivery) {
-      return new Records(origin, delivery, count, data.toArray());
+    public Records build(Origin origin, Delivery delivery, Map<Long, GtidSet> positions) {
+      return new Records(origin, delivery, count, data.toArray(), positions);
     }
   }
 }

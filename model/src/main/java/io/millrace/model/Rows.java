@@ -45,7 +45,7 @@ public final class Rows implements StreamEvent {
 
   /**
    * The shard's position once a {@link RowCursor#transaction} is committed, or a copy's snapshot.
-   * Only the batches of a table in {@link Mode#CONNECT} have these.
+   * Only a source that is asked for them, or a table in {@link Mode#CONNECT}, has these.
    */
   public Map<Long, GtidSet> positions() {
     return positions;

@@ -4,7 +4,8 @@ package io.millrace.model;
  * What flows from the source to the sink. The events of one shard and table arrive in order, and
  * the source repeats {@link Layout} and {@link Copied} after a restore, so a sink needs no state.
  */
-public sealed interface StreamEvent permits StreamEvent.Layout, Rows, Records, StreamEvent.Copied {
+public sealed interface StreamEvent
+    permits StreamEvent.Layout, Rows, Records, DeadLetter, StreamEvent.Copied {
   Origin origin();
 
   /**

@@ -22,6 +22,7 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
   private static final byte COPIED = 3;
 
   private static final byte RECORDS = 4;
+  private static final byte DEAD_LETTER = 5;
 
   private transient @Nullable CachedJson json;
 
@@ -36,16 +37,16 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
       out.writeByte(ROWS);
       out.writeInt(rows.count());
       writeBytes(rows.data(), out);
-      out.writeInt(rows.positions().size());
-      for (Map.Entry<Long, GtidSet> position : rows.positions().entrySet()) {
-        out.writeLong(position.getKey());
-        writeBytes(position.getValue().toString().getBytes(UTF_8), out);
-      }
+      writePositions(rows.positions(), out);
     } else if (event instanceof Records records) {
       out.writeByte(RECORDS);
       writeBytes(json().encode(records.delivery()), out);
       out.writeInt(records.count());
       writeBytes(records.data(), out);
+      writePositions(records.positions(), out);
+    } else if (event instanceof DeadLetter letter) {
+      out.writeByte(DEAD_LETTER);
+      writeBytes(Json.write(letter).getBytes(UTF_8), out);
     } else if (event instanceof Copied copied) {
       out.writeByte(COPIED);
       writeRange(copied.range(), out);
@@ -76,10 +77,24 @@ public final class StreamEventSerializer extends TypeSerializer<StreamEvent> {
       case ROWS -> new Rows(origin, in.readInt(), readBytes(in), readPositions(in));
       case RECORDS ->
           new Records(
-              origin, json().decode(readBytes(in), Delivery.class), in.readInt(), readBytes(in));
+              origin,
+              json().decode(readBytes(in), Delivery.class),
+              in.readInt(),
+              readBytes(in),
+              readPositions(in));
+      case DEAD_LETTER -> Json.read(new String(readBytes(in), UTF_8), DeadLetter.class);
       case COPIED -> new Copied(origin, new KeyRange(in.readUTF(), in.readUTF()), in.readLong());
       default -> throw new IOException("unknown kind of stream event: " + tag);
     };
+  }
+
+  private static void writePositions(Map<Long, GtidSet> positions, DataOutputView out)
+      throws IOException {
+    out.writeInt(positions.size());
+    for (Map.Entry<Long, GtidSet> position : positions.entrySet()) {
+      out.writeLong(position.getKey());
+      writeBytes(position.getValue().toString().getBytes(UTF_8), out);
+    }
   }
 
   private static Map<Long, GtidSet> readPositions(DataInputView in) throws IOException {

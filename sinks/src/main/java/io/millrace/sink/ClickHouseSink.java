@@ -3,9 +3,11 @@ package io.millrace.sink;
 import io.millrace.model.Ledger;
 import io.millrace.model.Mode;
 import io.millrace.model.Retry;
+import io.millrace.model.Secret;
 import io.millrace.model.StreamEvent;
 import io.millrace.model.TargetCatalog;
 import io.millrace.model.TargetReview;
+import io.millrace.model.Tls;
 import io.millrace.sink.client.ClickHouse;
 import io.millrace.sink.client.ClickHouseCatalog;
 import io.millrace.sink.ledger.ClickHouseLedger;
@@ -23,6 +25,7 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPreWriteTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates and fills one ReplacingMergeTree table per source table. Rows are written at least once,
@@ -106,6 +109,10 @@ public final class ClickHouseSink
     private OnDrop onDropColumn = OnDrop.KEEP;
     private OnDrop onDropTable = OnDrop.KEEP;
     private Mode defaultMode = Mode.REPLICA;
+    private @Nullable Tls tls;
+    private Replication replication = Replication.NONE;
+    private @Nullable Duration deadLetterTtl;
+    private boolean pausesBrokenTables;
     private Duration flushInterval = Duration.ofMillis(500);
     private Duration retryTimeout = Retry.DEFAULT_PATIENCE;
 
@@ -152,6 +159,31 @@ public final class ClickHouseSink
       return this;
     }
 
+    /** For an https URL whose server needs more than Java's own certificates. */
+    public Builder tls(Tls tls) {
+      this.tls = tls;
+      return this;
+    }
+
+    public Builder replication(Replication replication) {
+      this.replication = replication;
+      return this;
+    }
+
+    /** Has a row that cannot be converted set aside for this long, where it would stop the job. */
+    public Builder deadLetters(Duration ttl) {
+      deadLetterTtl = ttl;
+      return this;
+    }
+
+    /**
+     * Whether a table that cannot be written is paused in the ledger, where it would stop the job.
+     */
+    public Builder pauseBrokenTables(boolean pausesBrokenTables) {
+      this.pausesBrokenTables = pausesBrokenTables;
+      return this;
+    }
+
     /** The mode of the tables that have no {@link #target}. */
     public Builder defaultMode(Mode defaultMode) {
       this.defaultMode = defaultMode;
@@ -170,6 +202,9 @@ public final class ClickHouseSink
       if (pipeline.isBlank() || database.isBlank()) {
         throw new IllegalArgumentException("the pipeline and the database each need a name");
       }
+      if (tls != null && !checked(url).startsWith("https")) {
+        throw new IllegalArgumentException("'tls' needs a url that starts with https");
+      }
       return new ClickHouseSink(
           new SinkSettings(
               pipeline,
@@ -182,6 +217,10 @@ public final class ClickHouseSink
               onDropTable,
               flushInterval,
               retryTimeout,
+              tls,
+              replication,
+              deadLetterTtl,
+              pausesBrokenTables,
               defaultMode,
               targets));
     }

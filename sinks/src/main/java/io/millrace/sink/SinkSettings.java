@@ -2,11 +2,14 @@ package io.millrace.sink;
 
 import io.millrace.model.Mode;
 import io.millrace.model.Names;
+import io.millrace.model.Secret;
 import io.millrace.model.TableLayout;
+import io.millrace.model.Tls;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Where and how a {@link ClickHouseSink} writes. Its builder explains the parts. */
 public record SinkSettings(
@@ -20,6 +23,10 @@ public record SinkSettings(
     OnDrop onDropTable,
     Duration flushInterval,
     Duration retryTimeout,
+    @Nullable Tls tls,
+    Replication replication,
+    @Nullable Duration deadLetterTtl,
+    boolean pausesBrokenTables,
     Mode defaultMode,
     Map<String, TargetSettings> targets)
     implements Serializable {

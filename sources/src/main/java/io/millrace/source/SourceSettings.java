@@ -29,7 +29,11 @@ public record SourceSettings(
     boolean propagateNewColumns,
     boolean includeNewTables,
     OnIncompatible onIncompatible,
-    Duration retryTimeout)
+    Duration retryTimeout,
+    VitessAccess access,
+    int copyRate,
+    boolean positions,
+    boolean pausesBrokenTables)
     implements Serializable {
 
   public SourceSettings {

@@ -110,6 +110,10 @@ public final class VitessSource
     private Mode defaultMode = Mode.REPLICA;
     private NameFilter tableFilter = NameFilter.ALL;
     private NameFilter columnFilter = NameFilter.ALL;
+    private VitessAccess access;
+    private int copyRate;
+    private boolean positions;
+    private boolean pausesBrokenTables;
     private boolean otherTables;
     private boolean propagateNewColumns;
     private boolean includeNewTables;
@@ -121,6 +125,30 @@ public final class VitessSource
     private Builder(String endpoint, String keyspace) {
       this.endpoint = endpoint;
       this.keyspace = keyspace;
+      access = VitessAccess.usualFor(endpoint);
+    }
+
+    public Builder access(VitessAccess access) {
+      this.access = access;
+      return this;
+    }
+
+    /** The most rows per second that a copy reads from one shard; 0 for no limit. */
+    public Builder copyRate(int copyRate) {
+      this.copyRate = copyRate;
+      return this;
+    }
+
+    /** Whether every batch has {@link io.millrace.model.Rows#positions}. */
+    public Builder positions(boolean positions) {
+      this.positions = positions;
+      return this;
+    }
+
+    /** Whether a table that cannot go on is paused in the ledger, where it would stop the job. */
+    public Builder pauseBrokenTables(boolean pausesBrokenTables) {
+      this.pausesBrokenTables = pausesBrokenTables;
+      return this;
     }
 
     public Builder tabletType(TabletType tabletType) {
@@ -209,6 +237,10 @@ public final class VitessSource
         throw new IllegalArgumentException(
             "the endpoint must be the host and gRPC port of vtgate, such as 127.0.0.1:15991");
       }
+      if (access.mysqlEndpoint() != null && !isEndpoint(access.mysqlEndpoint())) {
+        throw new IllegalArgumentException(
+            "the mysql-endpoint must be a host and a port, such as 127.0.0.1:15306");
+      }
       if (keyspace.isBlank()) {
         throw new IllegalArgumentException("the keyspace must not be empty");
       }
@@ -227,7 +259,11 @@ public final class VitessSource
               propagateNewColumns,
               includeNewTables,
               onIncompatible,
-              retryTimeout),
+              retryTimeout,
+              access,
+              copyRate,
+              positions,
+              pausesBrokenTables),
           new Planner.Surroundings(UUID.randomUUID().toString(), ledger, review));
     }
 

@@ -71,6 +71,6 @@ public final class Fixtures {
   }
 
   public static ShardSplit split(String shard) {
-    return new ShardSplit("shop", shard, 1, position(1), Map.of(), Map.of());
+    return new ShardSplit("shop", shard, 1, position(1), Map.of(), Map.of(), null, null);
   }
 }

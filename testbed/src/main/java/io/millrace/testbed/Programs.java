@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where the test bed's programs are, as {@code testbed/install} found or installed them. */
 public record Programs(Map<String, String> paths) {
@@ -20,9 +21,13 @@ public record Programs(Map<String, String> paths) {
     return Path.of(root);
   }
 
-  static Programs install() throws IOException, InterruptedException {
+  static Programs install(String... options) throws IOException, InterruptedException {
     Process installer =
-        new ProcessBuilder(checkout().resolve("testbed/install").toString())
+        new ProcessBuilder(
+                Stream.concat(
+                        Stream.of(checkout().resolve("testbed/install").toString()),
+                        Stream.of(options))
+                    .toList())
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     Map<String, String> paths = new HashMap<>();

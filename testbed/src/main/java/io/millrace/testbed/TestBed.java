@@ -3,12 +3,16 @@ package io.millrace.testbed;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Real servers: those named in the environment, or else its own, started on first use. */
 public final class TestBed implements AutoCloseable {
   private final Map<String, String> env = System.getenv();
   private final Programs programs;
   private final Sandbox sandbox;
+  private @Nullable ClickHouseProcess clickHouse;
+  private @Nullable VitessCluster cluster;
 
   public TestBed() throws IOException, InterruptedException {
     programs = Programs.install();
@@ -21,16 +25,37 @@ public final class TestBed implements AutoCloseable {
 
   public ClickHouseServer startClickHouse() throws IOException, InterruptedException {
     String url = env.get("MILLRACE_TEST_CLICKHOUSE");
-    return url == null
-        ? ClickHouseServer.start(sandbox, programs)
-        : ClickHouseServer.named(url, env);
+    return url == null ? ownClickHouse().server() : ClickHouseServer.named(url, env);
   }
 
-  /** A cluster named in the environment must already have these keyspaces. */
+  /** For tests that kill it, whatever the environment names. */
+  public ClickHouseProcess ownClickHouse() throws IOException, InterruptedException {
+    if (clickHouse == null) {
+      clickHouse = new ClickHouseProcess(sandbox, programs("clickhouse", "libchdb"));
+      clickHouse.start();
+    }
+    return clickHouse;
+  }
+
+  /** For tests that change its topology, whatever the environment names. */
+  public VitessCluster ownCluster() throws IOException, InterruptedException {
+    if (cluster == null) {
+      cluster = new VitessCluster(sandbox, programs("vitess"));
+    }
+    return cluster;
+  }
+
+  private Programs programs(String... alternatives) throws IOException, InterruptedException {
+    return Stream.of(alternatives).anyMatch(name -> programs.find(name).isPresent())
+        ? programs
+        : Programs.install("--all");
+  }
+
+  /** Adds those that it lacks. A cluster named in the environment must already have them. */
   public Vitess startVitess(Keyspace... keyspaces) throws IOException, InterruptedException {
     String grpc = env.get("MILLRACE_TEST_VTGATE");
     if (grpc == null) {
-      return new VitessCluster(sandbox, programs).start(List.of(keyspaces));
+      return ownCluster().add(List.of(keyspaces));
     }
     return new Vitess(
         grpc,

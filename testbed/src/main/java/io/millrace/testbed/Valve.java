@@ -8,10 +8,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ServerSocketFactory;
 
 /** A loopback proxy in front of a real server, which can cut connections or hold answers back. */
 public final class Valve implements AutoCloseable {
-  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final ServerSocket listener;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final String host;
   private final int port;
@@ -23,6 +24,14 @@ public final class Valve implements AutoCloseable {
    * @param address the server's host:port
    */
   public Valve(String address) throws IOException {
+    this(address, ServerSocketFactory.getDefault());
+  }
+
+  /**
+   * @param front makes the socket that clients connect to, which may be one with TLS
+   */
+  public Valve(String address, ServerSocketFactory front) throws IOException {
+    listener = front.createServerSocket(0, 50, InetAddress.getLoopbackAddress());
     host = address.substring(0, address.lastIndexOf(':'));
     port = Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
     inBackground(this::accept);

@@ -11,6 +11,7 @@ import io.millrace.model.Delivery;
 import io.millrace.model.Delivery.Feed;
 import io.millrace.model.Delivery.Slot;
 import io.millrace.model.FieldType;
+import io.millrace.model.GtidSet;
 import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Records;
@@ -22,9 +23,11 @@ import io.millrace.transform.shape.JsonShape;
 import io.millrace.transform.shape.Shape;
 import io.millrace.transform.shape.Shape.Leaf;
 import io.millrace.transform.shape.Term;
+import io.millrace.transform.shape.TransformFailure;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One table's records for one target, compiled to a list of terms per branch. */
@@ -44,9 +47,14 @@ final class Outlet {
     }
 
     void write(Change change) {
-      batch.begin(shape);
-      for (Term term : terms) {
-        term.write(change, batch);
+      batch.begin(shape, change.cursor().transaction());
+      try {
+        for (Term term : terms) {
+          term.write(change, batch);
+        }
+      } catch (TransformFailure failure) {
+        batch.cancel();
+        throw failure;
       }
     }
   }
@@ -111,11 +119,11 @@ final class Outlet {
   }
 
   /** What has been written since the last call. */
-  Optional<StreamEvent> take(Origin origin) {
+  Optional<StreamEvent> take(Origin origin, Map<Long, GtidSet> positions) {
     if (batch.count() == 0) {
       return Optional.empty();
     }
-    Records records = batch.build(origin, delivery);
+    Records records = batch.build(origin, delivery, positions);
     batch = new Records.Builder();
     return Optional.of(records);
   }

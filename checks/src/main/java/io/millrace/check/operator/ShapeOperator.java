@@ -3,6 +3,7 @@ package io.millrace.check.operator;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.check.ConnectSettings;
+import io.millrace.model.Ledger;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Retry;
 import io.millrace.model.StreamEvent;
@@ -35,18 +36,25 @@ public final class ShapeOperator extends RichFlatMapFunction<StreamEvent, Stream
   private final ConnectSettings settings;
   private final Scope scope;
   private final TargetCatalog.Factory catalog;
-  private final Duration retryTimeout;
+  private final Faults faults;
   private transient @Nullable Shaper shaper;
 
   /**
+   * What happens when something goes wrong.
+   *
    * @param retryTimeout how long ClickHouse may be away before that stops the job
+   * @param deadLetters whether a row that the transforms fail on is set aside
+   * @param ledger where a table that cannot go on is paused; null if it stops the job
    */
+  public record Faults(Duration retryTimeout, boolean deadLetters, Ledger.@Nullable Factory ledger)
+      implements Serializable {}
+
   public ShapeOperator(
-      ConnectSettings settings, Scope scope, TargetCatalog.Factory catalog, Duration retryTimeout) {
+      ConnectSettings settings, Scope scope, TargetCatalog.Factory catalog, Faults faults) {
     this.settings = settings;
     this.scope = scope;
     this.catalog = catalog;
-    this.retryTimeout = retryTimeout;
+    this.faults = faults;
   }
 
   @Override
@@ -57,7 +65,8 @@ public final class ShapeOperator extends RichFlatMapFunction<StreamEvent, Stream
             settings,
             scope,
             catalog.open(),
-            new Retry(retryTimeout, retries::inc),
+            faults,
+            new Retry(faults.retryTimeout(), retries::inc),
             Clock.systemUTC());
   }
 

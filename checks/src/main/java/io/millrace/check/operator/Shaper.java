@@ -7,6 +7,7 @@ import io.millrace.check.Deployment;
 import io.millrace.check.Review;
 import io.millrace.check.schema.KnownTable;
 import io.millrace.model.Finding;
+import io.millrace.model.Ledger;
 import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Retry;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +39,7 @@ final class Shaper implements AutoCloseable {
   private final Deployment deployment;
   private final ShapeOperator.Scope scope;
   private final WatchedTargets targets;
+  private final ShapeOperator.Faults faults;
   private final Retry retry;
   private final Clock clock;
 
@@ -46,6 +49,7 @@ final class Shaper implements AutoCloseable {
   private final Map<KnownTable, TableMapper> mappers = new HashMap<>();
   private final Map<Part, TableMapper> current = new HashMap<>();
   private final Set<Finding> announced = new HashSet<>();
+  private final Map<String, Integer> brokenGenerations = new HashMap<>();
   private long lastLook;
   private long lastNanos;
 
@@ -53,8 +57,10 @@ final class Shaper implements AutoCloseable {
       ConnectSettings settings,
       ShapeOperator.Scope scope,
       TargetCatalog catalog,
+      ShapeOperator.Faults faults,
       Retry retry,
       Clock clock) {
+    this.faults = faults;
     this.settings = settings;
     this.scope = scope;
     this.retry = retry;
@@ -64,6 +70,30 @@ final class Shaper implements AutoCloseable {
   }
 
   List<StreamEvent> apply(StreamEvent event) throws InterruptedException {
+    Origin origin = event.origin();
+    if (brokenGenerations.getOrDefault(origin.table(), 0) >= origin.generation()) {
+      return List.of();
+    }
+    try {
+      return shape(event);
+    } catch (PipelineStop stop) {
+      Ledger.Factory factory = faults.ledger();
+      Optional<Finding> reason =
+          stop.findings().stream()
+              .filter(finding -> finding.isError() && finding.table().equals(origin.table()))
+              .findFirst();
+      if (factory == null || reason.isEmpty()) {
+        throw stop;
+      }
+      try (Ledger ledger = factory.open()) {
+        retry.run(() -> ledger.pause(origin.table(), reason.get()));
+      }
+      brokenGenerations.put(origin.table(), origin.generation());
+      return List.of();
+    }
+  }
+
+  private List<StreamEvent> shape(StreamEvent event) throws InterruptedException {
     Origin origin = event.origin();
     Part part = new Part(origin.shard(), origin.table());
     if (event instanceof StreamEvent.Layout && scope.includes(origin.layout())) {
@@ -126,7 +156,7 @@ final class Shaper implements AutoCloseable {
         new Change(
             rows,
             Math.max(lastNanos, ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()) * 1000));
-    List<StreamEvent> batches = mapper.map(rows.origin(), change);
+    List<StreamEvent> batches = mapper.map(rows, change, faults.deadLetters());
     lastNanos = change.nanos();
     return batches;
   }

@@ -10,11 +10,14 @@ import io.millrace.check.rule.TopicRules;
 import io.millrace.check.schema.TableName;
 import io.millrace.check.schema.TargetSchema;
 import io.millrace.check.schema.TargetTable;
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Finding;
+import io.millrace.model.GtidSet;
 import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.RowCursor;
 import io.millrace.model.RowImage;
+import io.millrace.model.Rows;
 import io.millrace.model.StreamEvent;
 import io.millrace.model.TableLayout;
 import io.millrace.transform.Branch;
@@ -22,6 +25,7 @@ import io.millrace.transform.Dispatch;
 import io.millrace.transform.shape.Change;
 import io.millrace.transform.shape.Term;
 import io.millrace.transform.shape.TransformFailure;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,9 +60,16 @@ final class TableMapper {
             branch -> actionOf(branch).map(action -> new Route(branch.conditions(), action)));
   }
 
-  List<StreamEvent> map(Origin origin, Change change) {
+  /**
+   * @param deadLetters whether a row that the transforms fail on is set aside, where it would stop
+   *     the job
+   */
+  List<StreamEvent> map(Rows rows, Change change, boolean deadLetters) {
+    Origin origin = rows.origin();
+    Map<Long, GtidSet> positions = deadLetters ? rows.positions() : Map.of();
+    List<StreamEvent> events = new ArrayList<>();
     // What an attempt that failed has left must not be sent twice over.
-    outlets.values().forEach(outlet -> outlet.take(origin));
+    outlets.values().forEach(outlet -> outlet.take(origin, positions));
     while (change.cursor().next()) {
       try {
         for (Route route : dispatch.of(change)) {
@@ -68,16 +79,23 @@ final class TableMapper {
           }
         }
       } catch (TransformFailure failure) {
-        throw new PipelineStop(
-            Rule.TRANSFORM_FAILS.id(),
-            origin.table(),
-            "The transforms fail on %s of %s: %s."
-                .formatted(
-                    describe(change.cursor(), origin.layout()), origin.table(), failure.reason()),
-            "change the transform or its option, and run again.");
+        Finding reason =
+            Rule.TRANSFORM_FAILS.finding(
+                origin.table(),
+                "The transforms fail on %s of %s: %s."
+                    .formatted(
+                        describe(change.cursor(), origin.layout()),
+                        origin.table(),
+                        failure.reason()),
+                "change the transform or its option, and run again.");
+        if (!deadLetters) {
+          throw new PipelineStop(List.of(reason));
+        }
+        events.add(DeadLetter.of(rows, change.cursor(), reason));
       }
     }
-    return outlets.values().stream().flatMap(outlet -> outlet.take(origin).stream()).toList();
+    outlets.values().forEach(outlet -> outlet.take(origin, positions).ifPresent(events::add));
+    return events;
   }
 
   private Optional<Consumer<Change>> actionOf(Branch branch) {

@@ -3,10 +3,11 @@ package io.millrace.job.config;
 import io.millrace.check.ConnectSettings;
 import io.millrace.job.config.Section.Keys;
 import io.millrace.model.Mode;
+import io.millrace.model.Secret;
 import io.millrace.sink.ClickHouseSink;
 import io.millrace.sink.InvalidDates;
 import io.millrace.sink.OnDrop;
-import io.millrace.sink.Secret;
+import io.millrace.sink.Replication;
 import io.millrace.source.OnIncompatible;
 import io.millrace.source.TabletType;
 import io.millrace.source.VitessSource;
@@ -24,6 +25,18 @@ final class PipelineReader {
   private static final int MAX_PARALLELISM = 128;
   private static final String OTHER_TABLES = "*";
 
+  private static final Duration DEAD_LETTER_TTL = Duration.ofDays(30);
+
+  private enum OnInvalidRow {
+    FAIL,
+    DEAD_LETTER
+  }
+
+  private enum OnTableError {
+    FAIL,
+    PAUSE
+  }
+
   private PipelineReader() {}
 
   static Pipeline read(Value root) {
@@ -34,8 +47,11 @@ final class PipelineReader {
     Optional<Section> job = file.find("job").map(value -> new Section(value, Keys.JOB));
     String keyspace = from.get("keyspace").text();
 
+    String endpoint = address(from.get("endpoint"), "unused:1");
     VitessSource.Builder source =
-        VitessSource.builder(address(from.get("endpoint"), "unused:1"), keyspace);
+        VitessSource.builder(endpoint, keyspace)
+            .access(SecurityReader.vitessAccess(from, endpoint));
+    from.find("copy-rate").map(rate -> rate.number(1, 999_999_999)).ifPresent(source::copyRate);
     from.find("tablet-type").ifPresent(type -> source.tabletType(type.choice(TabletType.class)));
     from.find("start").ifPresent(start -> source.start(StartReader.read(start, keyspace)));
     from.find("propagate-new-columns").map(Value::bool).ifPresent(source::propagateNewColumns);
@@ -51,6 +67,12 @@ final class PipelineReader {
               source.retryTimeout(timeout);
               sink.retryTimeout(timeout);
             });
+    if (job.flatMap(section -> section.find("on-table-error"))
+        .filter(policy -> policy.choice(OnTableError.class) == OnTableError.PAUSE)
+        .isPresent()) {
+      source.pauseBrokenTables(true);
+      sink.pauseBrokenTables(true);
+    }
     List<Pattern> excluded =
         file.find("exclude-tables").map(Value::list).orElse(List.of()).stream()
             .map(PipelineReader::pattern)
@@ -71,6 +93,7 @@ final class PipelineReader {
       source.filters(connector.tables(), connector.columns());
     }
     source
+        .positions(builtSink.settings().deadLetterTtl() != null)
         .defaultMode(usualMode)
         .ledger(builtSink.ledger())
         .review(new PipelineReview(builtSink, connect));
@@ -91,7 +114,7 @@ final class PipelineReader {
     ClickHouseSink.Builder sink =
         ClickHouseSink.builder(
             name.map(Value::text).orElse(keyspace),
-            address(to.get("url"), "http://unused"),
+            address(to.get("url"), "https://unused"),
             to.find("database").map(Value::text).orElse(keyspace));
     to.find("username").map(Value::text).ifPresent(sink::username);
     to.find("password").map(Value::exactText).map(Secret::new).ifPresent(sink::password);
@@ -99,10 +122,21 @@ final class PipelineReader {
     to.find("on-drop-column").map(v -> v.choice(OnDrop.class)).ifPresent(sink::onDropColumn);
     to.find("on-drop-table").map(v -> v.choice(OnDrop.class)).ifPresent(sink::onDropTable);
     to.find("flush-interval").map(Value::duration).ifPresent(sink::flushInterval);
+    to.find("tls").map(SecurityReader::tls).ifPresent(sink::tls);
+    Optional<String> cluster = to.find("cluster").map(Value::text);
+    sink.replication(
+        new Replication(
+            to.find("replicated").map(Value::bool).orElse(cluster.isPresent()),
+            cluster.orElse(null)));
+    Duration ttl = to.find("dead-letter-ttl").map(Value::duration).orElse(DEAD_LETTER_TTL);
+    to.find("on-invalid-row")
+        .filter(policy -> policy.choice(OnInvalidRow.class) == OnInvalidRow.DEAD_LETTER)
+        .ifPresent(policy -> sink.deadLetters(ttl));
     return sink;
   }
 
-  private static String address(Value value, String standIn) {
+  /** A check that reaches no server takes any address. */
+  static String address(Value value, String standIn) {
     return value.isScalar() && value.isUnfilled() ? standIn : value.text();
   }
 

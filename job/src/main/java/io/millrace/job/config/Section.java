@@ -22,7 +22,8 @@ final class Section {
     ACKNOWLEDGEMENT("an acknowledgement", "rule table column reason"),
     SOURCE(
         "source",
-        "endpoint keyspace tablet-type start propagate-new-columns include-new-tables on-incompatible-schema"),
+        "endpoint keyspace tablet-type start propagate-new-columns include-new-tables on-incompatible-schema copy-rate tls auth username password cells mysql-endpoint"),
+    TLS("tls", "ca cert key"),
     TABLE(
         "a table",
         "name mode target columns exclude-columns key order-by partition-by ttl"
@@ -31,8 +32,8 @@ final class Section {
     COLUMN("a column of column-settings", "on-invalid-date type labels"),
     SINK(
         "sink",
-        "url database username password on-invalid-date on-drop-column on-drop-table flush-interval"),
-    JOB("job", "checkpoint-interval retry-timeout parallelism"),
+        "url database username password on-invalid-date on-drop-column on-drop-table flush-interval tls on-invalid-row dead-letter-ttl replicated cluster"),
+    JOB("job", "checkpoint-interval retry-timeout parallelism on-table-error"),
     POSITION("a position", "keyspace shard gtid table-p-ks");
 
     private final String place;

@@ -30,7 +30,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 record Value(Origin origin, Node node, String name) {
 
   private static final Pattern UNCLOSED = Pattern.compile("(?i)(?<!\\$)\\$\\{(env|file):[^}]*$");
-  private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,9}) *(ms|s|m|min|h)");
+  private static final Pattern DURATION = Pattern.compile("(?i)(\\d{1,9}) *(ms|s|m|min|h|d)");
 
   /** The file, and what fills its placeholders. */
   record Origin(String file, Placeholders placeholders) {}
@@ -163,6 +163,7 @@ record Value(Origin origin, Node node, String name) {
           case "ms" -> ChronoUnit.MILLIS;
           case "s" -> ChronoUnit.SECONDS;
           case "h" -> ChronoUnit.HOURS;
+          case "d" -> ChronoUnit.DAYS;
           default -> ChronoUnit.MINUTES;
         };
     Duration duration = Duration.of(Long.parseLong(parts.group(1)), unit);
@@ -175,9 +176,9 @@ record Value(Origin origin, Node node, String name) {
   <E extends Enum<E>> E choice(Class<E> type) {
     List<String> choices =
         Arrays.stream(type.getEnumConstants())
-            .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+            .map(choice -> choice.name().toLowerCase(Locale.ROOT).replace('_', '-'))
             .toList();
-    int index = choices.indexOf(text().toLowerCase(Locale.ROOT));
+    int index = choices.indexOf(text().toLowerCase(Locale.ROOT).replace('_', '-'));
     if (index < 0) {
       throw error(
           "%s must be one of %s, not '%s'.%s"

@@ -21,7 +21,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Leaves a request in the ledger, so it is the same whether the job runs, and wherever. */
-@Command(name = "resync", description = "Has tables copied again, while the others flow.")
+@Command(
+    name = "resync",
+    aliases = "resume",
+    description = "Has tables copied again, while the others flow. It ends their pause.")
 public final class ResyncCommand implements Callable<Integer> {
   private final Console console;
   private final Map<String, String> environment;
@@ -53,7 +56,7 @@ public final class ResyncCommand implements Callable<Integer> {
     try (ClickHouse clickHouse = new ClickHouse(sink);
         ClickHouseLedger ledger = new ClickHouseLedger(sink)) {
       clickHouse.greet();
-      Set<String> tables = chosen(ledger.tables(), sink.pipeline());
+      Set<String> tables = chosen(typed, ledger.tables(), sink.pipeline());
       ledger.requestRecopy(tables);
       for (String table : tables) {
         console.say(
@@ -75,12 +78,13 @@ public final class ResyncCommand implements Callable<Integer> {
     return ExitCode.FINE;
   }
 
-  private Set<String> chosen(Set<String> known, String pipeline) {
+  /** With none typed, all. */
+  static Set<String> chosen(List<String> typed, Set<String> known, String pipeline) {
     if (known.isEmpty()) {
       throw new InvalidPipeline(
           "Pipeline " + pipeline + " has not run yet. Its first run copies every table.");
     }
-    Set<String> tables = new TreeSet<>(all ? known : Set.of());
+    Set<String> tables = new TreeSet<>(typed.isEmpty() ? known : Set.of());
     for (String name : typed) {
       tables.add(
           Names.match(name, known)

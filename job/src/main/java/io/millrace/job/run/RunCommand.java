@@ -6,6 +6,7 @@ import io.millrace.job.config.InvalidPipeline;
 import io.millrace.job.config.Pipeline;
 import io.millrace.job.console.Console;
 import io.millrace.job.console.Logging;
+import io.millrace.model.Finding;
 import io.millrace.model.GtidSet;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TransientFailure;
@@ -14,9 +15,12 @@ import io.millrace.sink.ledger.ClickHouseLedger;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.catalog.Shards;
 import io.millrace.source.vtgate.Vtgate;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -28,7 +32,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Runs a pipeline in this process. */
+/** Runs a pipeline in this process, or on the cluster whose client has started it. */
 @Command(
     name = "run",
     description = "Copies the tables and streams their changes. Ctrl-C saves the state and exits.")
@@ -58,6 +62,13 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "--web-ui", paramLabel = "PORT", description = "Serve Flink's UI on 127.0.0.1.")
   private @Nullable Integer webUi;
 
+  @Option(
+      names = "--from-savepoint",
+      paramLabel = "DIR",
+      description =
+          "Resume from this savepoint, such as a cluster's, if the state directory is empty.")
+  private @Nullable Path savepoint;
+
   public RunCommand(Console console, Map<String, String> environment, Signals signals) {
     this.console = console;
     this.environment = environment;
@@ -71,13 +82,26 @@ public final class RunCommand implements Callable<Integer> {
     }
     Pipeline pipeline = Pipeline.read(file, environment);
     Optional.ofNullable(pipeline.connect()).ifPresent(ConnectSettings::requireRunnable);
+    if (ClusterJob.isStartedByFlink()) {
+      if (stateDir != null || savepoint != null || webUi != null || untilCaughtUp) {
+        throw new InvalidPipeline(
+            "On a cluster, run takes only the pipeline file. Use Flink's own -s, -p and 'flink stop'.");
+      }
+      ClusterJob.submit(pipeline);
+      return ExitCode.FINE;
+    }
     Map<String, GtidSet> goal = greetServers(pipeline);
     try (StateDirectory state = StateDirectory.open(stateDirOf(pipeline));
         ClickHouseLedger ledger = new ClickHouseLedger(pipeline.sink().settings())) {
       Logging.toFileAndConsole(state.log(), console);
       signals.onStopRequest(this::requestStop);
       Optional<PipelineStop> stop = run(pipeline, state, ledger, goal);
-      markStopped(ledger, pipeline.source().run());
+      markStopped(
+          ledger,
+          pipeline.source().run(),
+          stop.map(PipelineStop::findings).orElse(List.of()).stream()
+              .filter(Finding::isError)
+              .toList());
       state.keepNewest();
       stop.ifPresent(reason -> console.report(reason.findings(), pipeline.listsTables()));
       return stop.isPresent() ? ExitCode.FAILED : ExitCode.FINE;
@@ -100,7 +124,7 @@ public final class RunCommand implements Callable<Integer> {
   private Optional<PipelineStop> run(
       Pipeline pipeline, StateDirectory state, ClickHouseLedger ledger, Map<String, GtidSet> goal)
       throws Exception {
-    Optional<Path> restore = state.keepNewest();
+    Optional<Path> restore = restoreFrom(state);
     console.say(
         "%s %s: %s, state in %s"
             .formatted(
@@ -110,7 +134,13 @@ public final class RunCommand implements Callable<Integer> {
                 state.path()));
     try (LocalJob job = new LocalJob(pipeline, state, restore, webUi);
         Watcher watcher =
-            new Watcher(ledger, pipeline.source().run(), goal, job::checkpoint, console)) {
+            new Watcher(
+                ledger,
+                pipeline.source().run(),
+                goal,
+                () -> positionsNow(pipeline),
+                job::checkpoint,
+                console)) {
       if (webUi != null) {
         console.say("Flink's UI is at http://127.0.0.1:" + webUi);
       }
@@ -126,19 +156,52 @@ public final class RunCommand implements Callable<Integer> {
     }
   }
 
+  /**
+   * The job's own state is later than the savepoint that it began with, so the same command
+   * resumes.
+   */
+  private Optional<Path> restoreFrom(StateDirectory state) throws IOException {
+    Optional<Path> own = state.keepNewest();
+    if (savepoint == null || own.isPresent()) {
+      own.filter(path -> savepoint != null)
+          .ifPresent(
+              path ->
+                  console.complain(
+                      "--from-savepoint is not used, since "
+                          + state.path()
+                          + " has state of its own"));
+      return own;
+    }
+    Path given =
+        Path.of(savepoint.toString().replaceFirst("^file:", "").replaceFirst("/_metadata$", ""))
+            .toAbsolutePath();
+    if (!Files.isRegularFile(given.resolve("_metadata"))) {
+      throw new InvalidPipeline(
+          "--from-savepoint: " + given + " has no file _metadata. Name the savepoint's folder.");
+    }
+    return Optional.of(given);
+  }
+
+  private static Map<String, GtidSet> positionsNow(Pipeline pipeline) {
+    try (Vtgate vtgate = new Vtgate(pipeline.source().settings())) {
+      return Shards.positions(vtgate, Shards.of(vtgate));
+    }
+  }
+
   private Optional<PipelineStop> stop(LocalJob job) {
-    boolean saved =
+    Optional<String> saved =
         job.stopWithSavepoint()
             .orTimeout(SAVEPOINT_SECONDS, TimeUnit.SECONDS)
-            .handle((path, failure) -> failure == null)
+            .handle((path, failure) -> Optional.ofNullable(path))
             .join();
     Optional<PipelineStop> stop =
         job.end().copy().completeOnTimeout(Optional.empty(), 1, TimeUnit.SECONDS).join();
     if (stop.isEmpty()) {
       console.say(
           saved
-              ? "stopped; the state is saved"
-              : "stopped without a savepoint; the next run resumes from the last checkpoint");
+              .map("stopped; the state is saved in "::concat)
+              .orElse(
+                  "stopped without a savepoint; the next run resumes from the last checkpoint"));
     }
     return stop;
   }
@@ -150,11 +213,11 @@ public final class RunCommand implements Callable<Integer> {
     console.say("stopping; press Ctrl-C again to leave at once");
   }
 
-  private static void markStopped(ClickHouseLedger ledger, String run) {
+  private static void markStopped(ClickHouseLedger ledger, String run, List<Finding> errors) {
     try {
       // A run that was refused has written nothing, and must not create the ledger for this.
       if (ledger.lastReport().filter(last -> last.progress().run().equals(run)).isPresent()) {
-        ledger.markStopped(run);
+        ledger.markStopped(run, errors);
       }
     } catch (TransientFailure | PipelineStop unreachable) {
       // Readers of the ledger then notice that the reports have ceased.

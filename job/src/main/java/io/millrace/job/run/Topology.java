@@ -8,6 +8,8 @@ import io.millrace.model.StreamEvent;
 import io.millrace.model.StreamEventType;
 import io.millrace.sink.SinkSettings;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -50,6 +52,25 @@ final class Topology {
             Duration.ofMinutes(30));
   }
 
+  /**
+   * What a cluster's own configuration leaves open. Its parallelism counts if it is not the usual
+   * 1.
+   */
+  static Configuration configurationOn(Map<String, String> cluster, Pipeline pipeline) {
+    Map<String, String> own = new HashMap<>(configuration(pipeline).toMap());
+    String parallelism = CoreOptions.DEFAULT_PARALLELISM.key();
+    own.keySet()
+        .removeIf(
+            key ->
+                key.equals(parallelism)
+                    ? !cluster.getOrDefault(key, "1").equals("1")
+                    : cluster.containsKey(key));
+    if (cluster.containsKey(RestartStrategyOptions.RESTART_STRATEGY.key())) {
+      own.keySet().removeIf(key -> key.startsWith("restart-strategy"));
+    }
+    return Configuration.fromMap(own);
+  }
+
   static void build(Pipeline pipeline, StreamExecutionEnvironment flink) {
     DataStream<StreamEvent> events =
         flink
@@ -63,7 +84,10 @@ final class Topology {
               connect,
               layout -> sink.forLayout(layout).mode() == Mode.CONNECT,
               pipeline.sink().catalog(),
-              sink.retryTimeout());
+              new ShapeOperator.Faults(
+                  sink.retryTimeout(),
+                  sink.deadLetterTtl() != null,
+                  sink.pausesBrokenTables() ? pipeline.sink().ledger() : null));
       events = events.flatMap(shapes, StreamEventType.INSTANCE).name("Transforms").uid(SHAPE_UID);
     }
     events.sinkTo(pipeline.sink()).name("ClickHouse").uid(SINK_UID);

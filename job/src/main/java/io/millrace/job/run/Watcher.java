@@ -1,5 +1,7 @@
 package io.millrace.job.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.job.console.Console;
 import io.millrace.model.Generation;
 import io.millrace.model.GtidSet;
@@ -22,7 +24,8 @@ final class Watcher implements AutoCloseable {
 
   private final ClickHouseLedger ledger;
   private final String run;
-  private final Map<String, GtidSet> goal;
+  private final Supplier<Map<String, GtidSet>> positions;
+  private Map<String, GtidSet> goal;
   private final Supplier<CompletableFuture<String>> checkpoint;
   private final Console console;
   private final ProgressLines lines = new ProgressLines();
@@ -31,14 +34,17 @@ final class Watcher implements AutoCloseable {
 
   /**
    * @param goal each primary's position when the command began
+   * @param positions gives a later goal, for after a reshard
    * @param checkpoint asks for a checkpoint, which is what makes the job report
    */
   Watcher(
       ClickHouseLedger ledger,
       String run,
       Map<String, GtidSet> goal,
+      Supplier<Map<String, GtidSet>> positions,
       Supplier<CompletableFuture<String>> checkpoint,
       Console console) {
+    this.positions = positions;
     this.ledger = ledger;
     this.run = run;
     this.goal = goal;
@@ -82,6 +88,9 @@ final class Watcher implements AutoCloseable {
       Set<String> pending = ledger.pendingTables(progress);
       long at = System.currentTimeMillis() - report.get().age().toMillis();
       lines.next(progress, pending, at).forEach(console::say);
+      if (!caughtUp.isDone() && !goal.keySet().equals(Set.copyOf(progress.shardNames()))) {
+        goal = positions.get();
+      }
       if (!caughtUp.isDone()
           && progress.hasPassed(goal)
           && pending.isEmpty()
@@ -99,11 +108,19 @@ final class Watcher implements AutoCloseable {
         .tables()
         .forEach(
             (table, plan) -> {
-              if (plan.status() == Progress.Status.ACTIVE) {
+              if (plan.status() == Progress.Status.ACTIVE
+                  || plan.status() == Progress.Status.HELD) {
                 held.put(table, plan.generation());
               }
             });
-    return ledger.standings(held).values().stream().allMatch(Standing.CURRENT::equals);
+    return ledger.standings(held).entrySet().stream()
+        .allMatch(
+            table ->
+                table.getValue()
+                    == (requireNonNull(progress.tables().get(table.getKey())).status()
+                            == Progress.Status.HELD
+                        ? Standing.PAUSED
+                        : Standing.CURRENT));
   }
 
   void stop() {

@@ -15,9 +15,9 @@ import io.millrace.model.Progress;
 import io.millrace.sink.ledger.ClickHouseLedger;
 import io.millrace.transform.shape.Vgtid;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -46,17 +46,20 @@ record JobStatus(
   static JobStatus of(Pipeline pipeline, ClickHouseLedger.Report report, ClickHouseLedger ledger) {
     Progress progress = report.progress();
     ConnectSettings connect = pipeline.connect();
+    boolean stopped = ledger.hasStopped(progress.run());
+    List<Finding> failure = stopped ? ledger.failure() : List.of();
     return new JobStatus(
         pipeline.name(),
         pipeline.source().settings().keyspace(),
         connect == null ? pipeline.name() : connect.compile().connector().prefix(),
-        ledger.hasStopped(progress.run())
-            ? "stopped"
+        stopped
+            ? (failure.isEmpty() ? "stopped" : "failed")
             : report.age().compareTo(SILENCE) > 0 ? "silent" : "running",
         report.age(),
         progress,
         ledger.pendingTables(progress),
-        Stream.concat(progress.findings().stream(), ledger.raisedFindings().stream())
+        Stream.of(failure, progress.findings(), ledger.raisedFindings(progress))
+            .flatMap(List::stream)
             .distinct()
             .toList());
   }
@@ -92,7 +95,7 @@ record JobStatus(
 
   String text() {
     List<String> lines = new ArrayList<>();
-    lines.add("%s is %s; its last report is %s s old".formatted(pipeline, state, age.toSeconds()));
+    lines.add("%s: %s; its last report is %s s old".formatted(pipeline, state, age.toSeconds()));
     progress
         .shardNames()
         .forEach(
@@ -105,11 +108,12 @@ record JobStatus(
         .forEach(
             (name, table) ->
                 lines.add(
-                    "table %s: %s, %s copied"
+                    "table %s: %s, %s copied%s"
                         .formatted(
                             name,
                             phaseOf(name, table),
-                            Console.count(progress.copiedRows(name), "row"))));
+                            Console.count(progress.copiedRows(name), "row"),
+                            changedAt(name).map(", last schema change at "::concat).orElse(""))));
     findings.forEach(finding -> lines.add(finding.toString()));
     offsets()
         .ifPresent(offsets -> lines.add("position, as Debezium's offsets: " + Json.write(offsets)));
@@ -149,7 +153,9 @@ record JobStatus(
                             "phase",
                             phaseOf(table.getKey(), table.getValue()),
                             "copiedRows",
-                            progress.copiedRows(table.getKey())))
+                            progress.copiedRows(table.getKey()),
+                            "lastSchemaChange",
+                            changedAt(table.getKey()).orElse(null)))
                 .toList(),
         "findings",
         findings.stream().map(JsonOutput::of).toList(),
@@ -158,9 +164,15 @@ record JobStatus(
   }
 
   private String phaseOf(String name, Progress.Table table) {
-    return table.status() != Progress.Status.ACTIVE
-        ? table.status().name().toLowerCase(Locale.ROOT)
-        : pending.contains(name) ? "copying" : "streaming";
+    return switch (table.status()) {
+      case ACTIVE -> pending.contains(name) ? "copying" : "streaming";
+      case PAUSED, HELD -> "paused";
+      case DROPPED -> "dropped";
+    };
+  }
+
+  private Optional<String> changedAt(String table) {
+    return progress.changedAt(table).map(seconds -> Instant.ofEpochSecond(seconds).toString());
   }
 
   /** Up to now, so that a job which has died does not look current. */

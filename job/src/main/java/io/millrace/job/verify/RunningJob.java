@@ -59,7 +59,7 @@ final class RunningJob {
     if (progress.isEmpty()) {
       return Wait.NOT_RUNNING;
     }
-    Map<String, GtidSet> now = Shards.positions(vtgate, progress.get().shardNames());
+    Map<String, GtidSet> now = Shards.positions(vtgate, Shards.of(vtgate));
     long deadline = System.nanoTime() + PATIENCE.plus(silence).toNanos();
     for (; progress.isPresent(); progress = progress()) {
       Progress report = progress.get();

@@ -83,7 +83,7 @@ class ProgressLinesTest {
             false,
             Map.of(
                 "orders",
-                new Progress.TableOnShard(generation, Progress.Phase.COPYING, copied, null)));
+                new Progress.TableOnShard(generation, Progress.Phase.COPYING, copied, null, null)));
     return new Progress(
         "run", List.of("0"), List.of(), Map.of("orders", table), Map.of("0", shard), List.of());
   }

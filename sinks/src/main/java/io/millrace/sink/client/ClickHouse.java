@@ -10,6 +10,7 @@ import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import io.millrace.model.Json;
 import io.millrace.model.PipelineStop;
+import io.millrace.model.Tls;
 import io.millrace.model.TransientFailure;
 import io.millrace.sink.SinkSettings;
 import java.io.BufferedReader;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.flink.util.function.RunnableWithException;
 
@@ -74,6 +76,14 @@ public final class ClickHouse implements AutoCloseable {
             .compressServerResponse(false)
             .useAsyncRequests(false);
     STRICT.forEach(builder::serverSetting);
+    if (settings.replication().replicated()) {
+      // A checkpoint must not pass rows that only one replica has.
+      builder.serverSetting("insert_quorum", "auto");
+    }
+    // Behind a load balancer, as in ClickHouse Cloud, the ledger must be read as it was last
+    // written.
+    builder.serverSetting("select_sequential_consistency", "1");
+    Optional.ofNullable(settings.tls()).map(Tls::context).ifPresent(builder::setSSLContext);
     client = builder.build();
   }
 

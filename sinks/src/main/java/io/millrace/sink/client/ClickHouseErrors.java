@@ -3,6 +3,7 @@ package io.millrace.sink.client;
 import com.clickhouse.client.api.ServerException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.millrace.model.PipelineStop;
+import io.millrace.model.Tls;
 import io.millrace.model.TransientFailure;
 import java.util.Objects;
 import java.util.Set;
@@ -16,8 +17,8 @@ public final class ClickHouseErrors {
   /** Timeouts, lack of memory or disk, too many parts or queries, and replicas that are away. */
   private static final Set<Integer> TRANSIENT =
       Set.of(
-          3, 159, 202, 203, 209, 210, 236, 241, 242, 243, 252, 285, 319, 394, 425, 439, 473, 499,
-          517, 735, 745, 999);
+          3, 159, 286, 202, 203, 209, 210, 236, 241, 242, 243, 252, 285, 319, 394, 425, 439, 473,
+          499, 517, 735, 745, 999);
 
   private static final Set<Integer> CHANGED_TARGET = Set.of(8, 10, 15, 16, 47, 53, 117);
   private static final Set<Integer> CREDENTIALS = Set.of(192, 193, 194, 195, 516);
@@ -34,6 +35,13 @@ public final class ClickHouseErrors {
   }
 
   static RuntimeException classify(Exception failure, String url) {
+    if (Tls.isDistrust(failure)) {
+      return new PipelineStop(
+          "clickhouse-tls",
+          "",
+          "The certificate of " + url + " is not trusted.",
+          "name its issuer as sink.tls.ca, and use a host name that the certificate has.");
+    }
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof ServerException answer) {

@@ -1,11 +1,15 @@
 package io.millrace.sink.encode;
 
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.model.ByteWriter;
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Delivery;
 import io.millrace.model.Delivery.Feed;
 import io.millrace.model.Delivery.Slot;
 import io.millrace.model.FieldType;
 import io.millrace.model.Finding;
+import io.millrace.model.Json;
 import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Records;
@@ -15,7 +19,10 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records as rows of the user's table, and treats nulls as ClickHouse's sink connector does.
@@ -62,21 +69,63 @@ public final class RecordEncoder {
     return types;
   }
 
-  public void encode(Records records, ByteWriter out) {
+  /**
+   * @param rejected takes the records that do not fit; null if they stop the job
+   */
+  public void encode(Records records, ByteWriter out, @Nullable Consumer<DeadLetter> rejected) {
     Records.Cursor in = records.cursor();
     for (int left = records.count(); left > 0; left--) {
-      FieldEncoder[] columns = encoders[in.nextShape()];
-      for (int column = 0; column < columns.length; column++) {
-        try {
+      int shape = in.nextShape();
+      FieldEncoder[] columns = encoders[shape];
+      int mark = out.size();
+      int column = 0;
+      try {
+        for (; column < columns.length; column++) {
           columns[column].write(in, out);
-        } catch (FieldEncoder.Misfit misfit) {
-          throw stop(
-              delivery.columns().get(column),
-              records.origin(),
-              String.valueOf(misfit.getMessage()));
         }
+      } catch (FieldEncoder.Misfit misfit) {
+        out.truncate(mark);
+        PipelineStop stop =
+            stop(
+                delivery.columns().get(column),
+                records.origin(),
+                String.valueOf(misfit.getMessage()));
+        if (rejected == null) {
+          throw stop;
+        }
+        rejected.accept(
+            new DeadLetter(
+                records.origin(),
+                DeadLetter.positionIn(records.positions(), in.transaction()),
+                valuesOf(in, shape),
+                stop.findings().get(0)));
       }
     }
+  }
+
+  /** Reads the record again, to its end. */
+  private String valuesOf(Records.Cursor in, int shape) {
+    in.rewind();
+    StringJoiner values = new StringJoiner(",", "{", "}");
+    for (int column = 0; column < delivery.columns().size(); column++) {
+      values.add(
+          Json.write(delivery.columns().get(column).name())
+              + ":"
+              + valueOf(delivery.shapes().get(shape).get(column), in));
+    }
+    return values.toString();
+  }
+
+  private static String valueOf(Feed feed, Records.Cursor in) {
+    FieldType type = feed.type();
+    if (type == null) {
+      return feed.elements().isEmpty()
+          ? "null"
+          : feed.elements().stream()
+              .map(element -> valueOf(element, in))
+              .collect(joining(",", "[", "]"));
+    }
+    return in.nextIsNull() ? "null" : Json.write(TextFields.textOf(type, in));
   }
 
   private FieldEncoder encoderOf(Feed feed, TargetType type, Slot slot) {

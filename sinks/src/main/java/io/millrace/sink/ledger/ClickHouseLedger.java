@@ -25,12 +25,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A pipeline's ledger, kept in the sink's database. */
 public final class ClickHouseLedger implements Ledger {
   private static final Kind<Generation> CLAIM = new Kind<>("claim", Generation.class);
   private static final Kind<Progress> PROGRESS = new Kind<>("progress", Progress.class);
   private static final Kind<String> STOPPED = new Kind<>("stopped", String.class);
+
+  private static final Kind<Finding[]> FAILURE = new Kind<>("failure", Finding[].class);
 
   private final SinkSettings settings;
   private final ClickHouse clickHouse;
@@ -90,6 +93,7 @@ public final class ClickHouseLedger implements Ledger {
     // In this order, because a writer creates its target before it records that.
     Map<String, List<WriterLedger.Written>> written = byTable(WriterLedger.WRITTEN);
     Map<String, List<WriterLedger.Request>> requests = byTable(WriterLedger.REQUEST);
+    Map<String, Finding> pauses = pauses();
     Map<String, String> uuids = uuids();
     held.forEach(
         (name, mine) -> {
@@ -103,7 +107,9 @@ public final class ClickHouseLedger implements Ledger {
                       entry ->
                           !entry.uuid().equals(uuids.get(target))
                               && !entry.uuid().equals(uuids.get(Target.shadowOf(target))));
-          if (recorded ? highest(all) > mine.number() : highest(all) >= mine.number()) {
+          if (pauses.containsKey(name)) {
+            standings.put(name, Standing.PAUSED);
+          } else if (recorded ? highest(all) > mine.number() : highest(all) >= mine.number()) {
             standings.put(name, Standing.SUPERSEDED);
           } else if (requests
               .getOrDefault(name, List.of())
@@ -122,6 +128,23 @@ public final class ClickHouseLedger implements Ledger {
   }
 
   @Override
+  public void pause(String name, Finding reason) {
+    new WriterLedger(table).pause(name, reason);
+  }
+
+  @Override
+  public Map<String, Finding> pauses() {
+    Map<String, Finding> pauses = new HashMap<>();
+    table
+        .read(WriterLedger.PAUSE, null)
+        .forEach(
+            entry ->
+                Optional.ofNullable(entry.value().reason())
+                    .ifPresent(reason -> pauses.put(entry.table(), reason)));
+    return pauses;
+  }
+
+  @Override
   public Map<String, Lineage> lineages() {
     return lastReport().map(last -> last.progress().lineages()).orElse(Map.of());
   }
@@ -131,13 +154,20 @@ public final class ClickHouseLedger implements Ledger {
     return new TreeSet<>(byTable(CLAIM).keySet());
   }
 
-  /** Asks for a new copy, which a running job begins within seconds, and any other at its start. */
+  /**
+   * Ends a pause, and asks for a new copy, which a running job begins within seconds, and any other
+   * at its start.
+   */
   public void requestRecopy(Set<String> tables) {
     Map<String, List<Generation>> claims = byTable(CLAIM);
     tables.forEach(
         name ->
             new WriterLedger(table)
                 .requestRecopy(name, highest(claims.getOrDefault(name, List.of()))));
+    // In this order, so that a table whose rows were dropped never goes on without its copy.
+    pauses().keySet().stream()
+        .filter(tables::contains)
+        .forEach(name -> new WriterLedger(table).pause(name, null));
   }
 
   public Optional<Report> lastReport() {
@@ -146,13 +176,26 @@ public final class ClickHouseLedger implements Ledger {
         .findFirst();
   }
 
-  /** What writers have warned of, at any time. */
-  public List<Finding> raisedFindings() {
-    return table.read(WriterLedger.FINDING, null).stream().map(Entry::value).toList();
+  /** What writers have warned of in each table's present generation. */
+  public List<Finding> raisedFindings(Progress progress) {
+    return table.read(WriterLedger.RAISED, null).stream()
+        .filter(
+            entry ->
+                Optional.ofNullable(progress.tables().get(entry.table()))
+                    .filter(plan -> plan.generation().number() == entry.value().generation())
+                    .isPresent())
+        .map(entry -> entry.value().finding())
+        .toList();
+  }
+
+  /** What stopped the last run that has ended, if anything did. */
+  public List<Finding> failure() {
+    return table.read(FAILURE, null).stream().flatMap(entry -> Stream.of(entry.value())).toList();
   }
 
   /** Records that a run has ended, so that nobody waits for its next report. */
-  public void markStopped(String run) {
+  public void markStopped(String run, List<Finding> errors) {
+    table.write(FAILURE, List.of(new Entry<>("", "", errors.toArray(Finding[]::new))));
     table.write(STOPPED, List.of(new Entry<>("", "", run)));
   }
 
@@ -171,7 +214,7 @@ public final class ClickHouseLedger implements Ledger {
               WriterLedger.Swept sweep = new WriterLedger.Swept(plan.generation().number());
               boolean settled =
                   switch (plan.status()) {
-                    case PAUSED -> true;
+                    case PAUSED, HELD -> true;
                     case DROPPED -> progress.isIn(Progress.Phase.DROPPED, name);
                     case ACTIVE ->
                         progress.isIn(Progress.Phase.STREAMING, name)

@@ -40,14 +40,17 @@ public record LedgerTable(ClickHouse clickHouse, SinkSettings settings) {
   /**
    * Runs a CREATE, and makes the database only if it is missing, which needs a grant of its own.
    */
-  public static void inDatabase(ClickHouse clickHouse, String database, String create) {
+  public static void inDatabase(ClickHouse clickHouse, SinkSettings settings, String create) {
     try {
       clickHouse.queryLarge(create);
     } catch (PipelineStop failure) {
       if (!ClickHouseErrors.isMissingDatabase(failure)) {
         throw failure;
       }
-      clickHouse.execute("CREATE DATABASE IF NOT EXISTS " + Sql.name(database));
+      clickHouse.execute(
+          "CREATE DATABASE IF NOT EXISTS "
+              + Sql.name(settings.database())
+              + settings.replication().onCluster());
       clickHouse.queryLarge(create);
     }
   }
@@ -92,27 +95,44 @@ public record LedgerTable(ClickHouse clickHouse, SinkSettings settings) {
       List.of(settings.pipeline(), kind.name, entry.table, entry.detail, Json.write(entry.value))
           .forEach(cell -> body.write(RowBinary.string(cell)));
     }
+    insertOrCreate(
+        clickHouse,
+        settings,
+        NAME,
+        COLUMNS,
+        body,
+        "(pipeline String, kind String, source_table String, detail String, value String, updated DateTime64(9, 'UTC') DEFAULT now64(9)) ENGINE = "
+            + settings.replication().engine("ReplacingMergeTree(updated)")
+            + " ORDER BY (pipeline, kind, source_table, detail) SETTINGS old_parts_lifetime = 30 COMMENT 'millrace ledger, format 1'");
+  }
+
+  /**
+   * @param definition what follows the table's name in its CREATE
+   */
+  static void insertOrCreate(
+      ClickHouse clickHouse,
+      SinkSettings settings,
+      String name,
+      List<String> columns,
+      ByteWriter body,
+      String definition) {
+    String table = Sql.table(settings.database(), name);
     try {
-      clickHouse.insert(quotedName(), COLUMNS, body::writeTo);
+      clickHouse.insert(table, columns, body::writeTo);
     } catch (PipelineStop failure) {
       if (!ClickHouseErrors.isMissingTable(failure)) {
         throw failure;
       }
-      create();
-      clickHouse.insert(quotedName(), COLUMNS, body::writeTo);
+      inDatabase(
+          clickHouse,
+          settings,
+          "CREATE TABLE IF NOT EXISTS "
+              + table
+              + settings.replication().onCluster()
+              + " "
+              + definition);
+      clickHouse.insert(table, columns, body::writeTo);
     }
-  }
-
-  private void create() {
-    inDatabase(
-        clickHouse,
-        settings.database(),
-        "CREATE TABLE IF NOT EXISTS "
-            + quotedName()
-            + " (pipeline String, kind String, source_table String, detail String, value String,"
-            + " updated DateTime64(9, 'UTC') DEFAULT now64(9))"
-            + " ENGINE = ReplacingMergeTree(updated) ORDER BY (pipeline, kind, source_table, detail)"
-            + " SETTINGS old_parts_lifetime = 30 COMMENT 'millrace ledger, format 1'");
   }
 
   private String quotedName() {

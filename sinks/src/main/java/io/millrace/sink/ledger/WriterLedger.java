@@ -4,6 +4,7 @@ import io.millrace.model.Finding;
 import io.millrace.sink.ledger.LedgerTable.Entry;
 import io.millrace.sink.ledger.LedgerTable.Kind;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What writers record in the ledger. */
 public record WriterLedger(LedgerTable ledger) {
@@ -16,10 +17,19 @@ public record WriterLedger(LedgerTable ledger) {
   /** A generation that is to give way to a new copy. */
   record Request(int generation) {}
 
+  /**
+   * @param reason null once the pause has ended
+   */
+  record Pause(@Nullable Finding reason) {}
+
+  /** A warning about rows of a generation, which a later copy takes back. */
+  record Raised(int generation, Finding finding) {}
+
+  static final Kind<Pause> PAUSE = new Kind<>("pause", Pause.class);
+  static final Kind<Raised> RAISED = new Kind<>("raised", Raised.class);
   static final Kind<Request> REQUEST = new Kind<>("request", Request.class);
   static final Kind<Written> WRITTEN = new Kind<>("written", Written.class);
   static final Kind<Swept> SWEPT = new Kind<>("swept", Swept.class);
-  static final Kind<Finding> FINDING = new Kind<>("finding", Finding.class);
 
   /**
    * Call this before a generation's first row. Only the first call counts: if the target has been
@@ -43,9 +53,19 @@ public record WriterLedger(LedgerTable ledger) {
     ledger.write(REQUEST, entry(table, generation, new Request(generation)));
   }
 
-  public void raise(Finding finding, String column) {
+  public void raise(Finding finding, String column, int generation) {
     ledger.write(
-        FINDING, List.of(new Entry<>(finding.table(), finding.rule() + " " + column, finding)));
+        RAISED,
+        List.of(
+            new Entry<>(
+                finding.table(), finding.rule() + " " + column, new Raised(generation, finding))));
+  }
+
+  /**
+   * @param reason null to end the pause
+   */
+  public void pause(String table, @Nullable Finding reason) {
+    ledger.write(PAUSE, List.of(new Entry<>(table, "", new Pause(reason))));
   }
 
   private static <T> List<Entry<T>> entry(String table, int generation, T value) {

@@ -13,9 +13,16 @@ record TableClauses(String text) {
   private static final Pattern CLAUSE =
       Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|`(?:[^`\\\\]|\\\\.)*+`| (TTL|SETTINGS) ");
 
+  /** A likeness must not share the table's place in Keeper. */
+  String unreplicated() {
+    return withoutPath(text).replaceFirst("^Replicated", "");
+  }
+
   /** A likeness has no rows, so it needs no TTL either. */
   String withoutKeys() {
-    return engine() + " ORDER BY tuple() PARTITION BY tuple()" + from("SETTINGS");
+    return engine().replaceFirst("^Replicated", "")
+        + " ORDER BY tuple() PARTITION BY tuple()"
+        + from("SETTINGS");
   }
 
   String with(TargetDesign design, Storage before) {
@@ -34,8 +41,16 @@ record TableClauses(String text) {
             from("SETTINGS"));
   }
 
+  /** With no Keeper path, so that a new table gets one of its own. */
   private String engine() {
-    return text.substring(0, text.indexOf(')') + 1);
+    String plain = withoutPath(text);
+    return plain.substring(0, plain.indexOf(')') + 1);
+  }
+
+  private static String withoutPath(String engine) {
+    return engine.replaceFirst(
+        "^((?:Replicated|Shared)\\w+\\()'(?:[^'\\\\]|\\\\.)*+', '(?:[^'\\\\]|\\\\.)*+'(?:, )?",
+        "$1");
   }
 
   /** From a keyword to the end; empty without it. */

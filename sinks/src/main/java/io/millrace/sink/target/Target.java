@@ -57,7 +57,8 @@ public record Target(ClickHouse clickHouse, SinkSettings settings, TargetDesign 
   public Outcome fit(int generation, boolean copies, Collection<String> dropped) {
     Map<String, ExistingTable> tables = read();
     if (!tables.containsKey(design.name())) {
-      LedgerTable.inDatabase(clickHouse, design.database(), design.createTable(generation));
+      LedgerTable.inDatabase(
+          clickHouse, settings, design.createTable(generation, settings.replication()));
       tables = read();
     }
     PipelineStop.onErrors(Targets.refusals(design, tables));
@@ -88,7 +89,7 @@ public record Target(ClickHouse clickHouse, SinkSettings settings, TargetDesign 
     if (Optional.ofNullable(read().get(shadow))
         .filter(t -> t.generation() == generation)
         .isPresent()) {
-      clickHouse.execute("EXCHANGE TABLES " + design.quotedName() + " AND " + quoted(shadow));
+      clickHouse.execute("EXCHANGE TABLES " + design.quotedName() + " AND " + inDdl(shadow));
     }
     drop(shadow);
   }
@@ -136,7 +137,7 @@ public record Target(ClickHouse clickHouse, SinkSettings settings, TargetDesign 
     clickHouse.queryLarge(
         "CREATE TABLE %s AS %s ENGINE = %s COMMENT %s"
             .formatted(
-                quoted(shadowOf(design.name())),
+                inDdl(shadowOf(design.name())),
                 quoted(trial),
                 clauses,
                 Sql.text(plan.result().toComment())));
@@ -148,12 +149,12 @@ public record Target(ClickHouse clickHouse, SinkSettings settings, TargetDesign 
   private Ready alter(ExistingTable table, Fitting.Plan plan) {
     if (!disturbed(plan).isEmpty()) {
       new Dependents(clickHouse, design).requireNoneOn(disturbed(plan), false);
-      drop(tryOn(table, plan, table.engine()));
+      drop(tryOn(table, plan, new TableClauses(table.engine()).unreplicated()));
     }
-    plan.steps().forEach(step -> clickHouse.queryLarge(step.sql(quoted(table.name()))));
+    plan.steps().forEach(step -> clickHouse.queryLarge(step.sql(inDdl(table.name()))));
     String view = design.finalView();
     if (view != null && table.name().equals(design.name())) {
-      clickHouse.queryLarge(design.createView(view, plan.result()));
+      clickHouse.queryLarge(design.createView(inDdl(view), plan.result()));
     }
     return new Ready(table.name(), table.uuid(), plan.result());
   }
@@ -163,11 +164,11 @@ public record Target(ClickHouse clickHouse, SinkSettings settings, TargetDesign 
     String trial = TRIAL + design.name();
     drop(trial);
     clickHouse.execute(
-        "CREATE TABLE " + quoted(trial) + " AS " + quoted(table.name()) + " ENGINE = " + engine);
+        "CREATE TABLE " + inDdl(trial) + " AS " + quoted(table.name()) + " ENGINE = " + engine);
     try {
       plan.steps().stream()
           .filter(step -> !step.command().isEmpty())
-          .forEach(step -> clickHouse.queryLarge(step.sql(quoted(trial))));
+          .forEach(step -> clickHouse.queryLarge(step.sql(inDdl(trial))));
     } catch (PipelineStop refusal) {
       drop(trial);
       List<String> commands =
@@ -206,7 +207,11 @@ public record Target(ClickHouse clickHouse, SinkSettings settings, TargetDesign 
 
   private void drop(String table) {
     clickHouse.execute(
-        "DROP TABLE IF EXISTS " + quoted(table) + " SETTINGS max_table_size_to_drop = 0");
+        "DROP TABLE IF EXISTS " + inDdl(table) + " SETTINGS max_table_size_to_drop = 0");
+  }
+
+  private String inDdl(String table) {
+    return quoted(table) + settings.replication().onCluster();
   }
 
   private String quoted(String table) {

@@ -7,6 +7,7 @@ import io.millrace.model.Mode;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TableLayout;
 import io.millrace.sink.InvalidDates;
+import io.millrace.sink.Replication;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.Sql;
 import io.millrace.sink.encode.ColumnMapping;
@@ -139,11 +140,12 @@ public record TargetDesign(
     return new TargetRecord(owner(), storage(), generation, made, List.of());
   }
 
-  String createTable(int generation) {
-    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = ReplacingMergeTree(%s) ORDER BY %s%s%s"
+  String createTable(int generation, Replication replication) {
+    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = %s(%s) ORDER BY %s%s%s"
             .formatted(
-                quotedName(),
+                quotedName() + replication.onCluster(),
                 structure(),
+                replication.engine("ReplacingMergeTree"),
                 mode == Mode.REPLICA ? VERSION + ", " + IS_DELETED : VERSION,
                 storage().orderBy(),
                 partitionBy == null ? "" : " PARTITION BY " + partitionBy,
@@ -159,11 +161,11 @@ public record TargetDesign(
         .collect(joining(", "));
   }
 
-  String createView(String view, TargetRecord table) {
+  String createView(String quotedView, TargetRecord table) {
     String hidden = mode == Mode.LOG ? "" : " EXCEPT (" + VERSION + ", " + IS_DELETED + ")";
     TargetRecord mark = new TargetRecord(table.owner(), table.storage(), 0, Map.of(), List.of());
     return "CREATE OR REPLACE VIEW %s AS (SELECT *%s FROM %s FINAL) COMMENT %s"
-        .formatted(Sql.table(database, view), hidden, quotedName(), Sql.text(mark.toComment()));
+        .formatted(quotedView, hidden, quotedName(), Sql.text(mark.toComment()));
   }
 
   private Optional<ColumnMapping> mappingOf(String column) {

@@ -1,6 +1,7 @@
 package io.millrace.sink.writer;
 
 import io.millrace.model.ByteWriter;
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Delivery;
 import io.millrace.model.Delivery.Slot;
 import io.millrace.model.Finding;
@@ -13,6 +14,8 @@ import io.millrace.sink.encode.RecordEncoder;
 import io.millrace.sink.encode.RowBinary;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The buffered records of one {@link Delivery}. */
 final class AppendLane {
@@ -34,8 +37,8 @@ final class AppendLane {
     header = RowBinary.header(columns, encoder.types());
   }
 
-  void add(Records records) {
-    encoder.encode(records, buffer);
+  void add(Records records, @Nullable Consumer<DeadLetter> rejected) {
+    encoder.encode(records, buffer, rejected);
   }
 
   int bufferedBytes() {

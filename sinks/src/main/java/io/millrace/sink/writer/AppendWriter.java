@@ -35,7 +35,11 @@ final class AppendWriter implements TableBuffer {
   private CompletableFuture<Void> inserted = CompletableFuture.completedFuture(null);
   private boolean warnedOfDrop;
 
-  AppendWriter(TargetWriter.Shared shared) {
+  private final String table;
+  private int generation;
+
+  AppendWriter(TargetWriter.Shared shared, String table) {
+    this.table = table;
     this.shared = shared;
   }
 
@@ -47,24 +51,22 @@ final class AppendWriter implements TableBuffer {
   void add(Records records) {
     latest.put(Route.of(records), records.delivery());
     lanes
-        .computeIfAbsent(
-            records.delivery(), delivery -> new AppendLane(records.origin().table(), delivery))
-        .add(records);
+        .computeIfAbsent(records.delivery(), delivery -> new AppendLane(table, delivery))
+        .add(records, shared.rejected());
+    generation = Math.max(generation, records.origin().generation());
   }
 
   /** The caller has sent what is buffered. */
   void accept(Copied copy) {
-    int generation = copy.origin().generation();
+    int copied = copy.origin().generation();
     copies.put(copy.origin().shard(), copy);
     List<KeyRange> done =
         copies.values().stream()
-            .filter(part -> part.origin().generation() == generation)
+            .filter(part -> part.origin().generation() == copied)
             .map(Copied::range)
             .toList();
     if (KeyRange.coverEverything(done)) {
-      shared
-          .background()
-          .chore(inserted, () -> shared.ledger().markSwept(copy.origin().table(), generation));
+      shared.background().chore(inserted, () -> shared.ledger().markSwept(table, copied));
     }
   }
 
@@ -103,7 +105,14 @@ final class AppendWriter implements TableBuffer {
       int bytes = lane.bufferedBytes();
       if (bytes > 0) {
         inserted =
-            shared.background().insert(inserted, bytes, lane.takeInsert(shared.clickHouse()));
+            shared
+                .background()
+                .insert(
+                    inserted,
+                    bytes,
+                    shared
+                        .breakers()
+                        .guarded(table, generation, lane.takeInsert(shared.clickHouse())));
       }
     }
     if (lanes.size() > 1) {

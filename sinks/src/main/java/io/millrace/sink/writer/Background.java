@@ -5,6 +5,7 @@ import io.millrace.model.Retry;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class Background implements AutoCloseable {
           CONCURRENT_INSERTS, new ExecutorThreadFactory("millrace-insert"));
   private final ExecutorService chores =
       Executors.newSingleThreadExecutor(new ExecutorThreadFactory("millrace-sweep"));
+  private volatile long lastInsertMillis;
   private long bytesInFlight;
   private @Nullable PipelineStop failure;
 
@@ -37,7 +39,7 @@ final class Background implements AutoCloseable {
   CompletableFuture<Void> insert(CompletableFuture<Void> after, int bytes, Runnable insert) {
     addInFlight(bytes);
     // The bytes stay in flight after a failure, so that no flush can pass for complete.
-    return after.thenRunAsync(() -> retrying(insert), inserts).thenRun(() -> addInFlight(-bytes));
+    return after.thenRunAsync(() -> timed(insert), inserts).thenRun(() -> addInFlight(-bytes));
   }
 
   /** Runs work that no checkpoint waits for, once {@code after} has succeeded. */
@@ -63,6 +65,17 @@ final class Background implements AutoCloseable {
   private synchronized void addInFlight(long bytes) {
     bytesInFlight += bytes;
     notifyAll();
+  }
+
+  /** How long the last insert took, retries included. */
+  long lastInsertMillis() {
+    return lastInsertMillis;
+  }
+
+  private void timed(Runnable insert) {
+    long began = System.nanoTime();
+    retrying(insert);
+    lastInsertMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
   }
 
   private void retrying(Runnable work) {

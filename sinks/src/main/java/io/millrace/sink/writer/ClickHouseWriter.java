@@ -1,5 +1,6 @@
 package io.millrace.sink.writer;
 
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Finding;
 import io.millrace.model.Mode;
 import io.millrace.model.Origin;
@@ -14,18 +15,21 @@ import io.millrace.model.TableLayout;
 import io.millrace.sink.OnDrop;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.ClickHouse;
+import io.millrace.sink.ledger.DeadLetterTable;
 import io.millrace.sink.ledger.LedgerTable;
 import io.millrace.sink.ledger.WriterLedger;
 import io.millrace.sink.target.Target;
 import io.millrace.sink.target.TargetDesign;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.metrics.Counter;
@@ -33,6 +37,7 @@ import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.function.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes many targets, and flushes by size, time and checkpoint. It holds a bounded number of bytes
@@ -53,6 +58,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   private final Map<String, TargetWriter> targets = new HashMap<>();
   private final Map<String, AppendWriter> appenders = new HashMap<>();
   private final Map<String, Counter> replacedValues = new HashMap<>();
+  private final @Nullable DeadLetters deadLetters;
   private long bufferedBytes;
   private boolean timerSet;
 
@@ -65,8 +71,23 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
     Supplier<Retry> retries = () -> new Retry(settings.retryTimeout(), counter::inc);
     clickHouse = new ClickHouse(settings);
     background = new Background(retries);
+    metrics.setCurrentSendTimeGauge(background::lastInsertMillis);
     WriterLedger ledger = new WriterLedger(new LedgerTable(clickHouse, settings));
-    shared = new TargetWriter.Shared(settings, clickHouse, ledger, background, retries);
+    Duration ttl = settings.deadLetterTtl();
+    deadLetters =
+        ttl == null
+            ? null
+            : new DeadLetters(
+                new DeadLetterTable(clickHouse, settings, ttl), ledger, background, metrics);
+    shared =
+        new TargetWriter.Shared(
+            settings,
+            clickHouse,
+            ledger,
+            background,
+            retries,
+            new Breakers(settings.pausesBrokenTables(), ledger),
+            ttl == null ? null : this::reject);
   }
 
   @Override
@@ -86,12 +107,40 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   }
 
   private List<TableBuffer> buffers() {
-    return Stream.<TableBuffer>concat(targets.values().stream(), appenders.values().stream())
-        .toList();
+    List<TableBuffer> buffers = new ArrayList<>(targets.values());
+    buffers.addAll(appenders.values());
+    Optional.ofNullable(deadLetters).ifPresent(buffers::add);
+    return buffers;
+  }
+
+  private void reject(DeadLetter letter) {
+    DeadLetters letters = Objects.requireNonNull(deadLetters);
+    bufferedBytes -= letters.bufferedBytes();
+    letters.add(letter);
+    bufferedBytes += letters.bufferedBytes();
+    setTimer();
   }
 
   private void handle(StreamEvent event) throws InterruptedException {
-    if (!targets.containsKey(event.origin().table())
+    Origin origin = event.origin();
+    if (shared.breakers().isBroken(origin.table(), origin.generation())) {
+      return;
+    }
+    try {
+      route(event);
+    } catch (PipelineStop stop) {
+      shared
+          .retries()
+          .get()
+          .run(() -> shared.breakers().trip(origin.table(), origin.generation(), stop));
+      bufferedBytes = buffers().stream().mapToLong(TableBuffer::bufferedBytes).sum();
+    }
+  }
+
+  private void route(StreamEvent event) throws InterruptedException {
+    if (event instanceof DeadLetter letter) {
+      add(Objects.requireNonNull(deadLetters), 0, () -> deadLetters.add(letter));
+    } else if (!targets.containsKey(event.origin().table())
         && (event instanceof Records
             || settings.forLayout(event.origin().layout()).mode() == Mode.CONNECT)) {
       append(event);
@@ -102,7 +151,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
 
   private void append(StreamEvent event) throws InterruptedException {
     AppendWriter table =
-        appenders.computeIfAbsent(event.origin().table(), name -> new AppendWriter(shared));
+        appenders.computeIfAbsent(event.origin().table(), name -> new AppendWriter(shared, name));
     if (event instanceof Records records) {
       if (table.changesLane(records)) {
         send(table);

@@ -1,6 +1,7 @@
 package io.millrace.sink.writer;
 
 import io.millrace.model.ByteWriter;
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Finding;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Rows;
@@ -10,6 +11,7 @@ import io.millrace.sink.encode.RowBinary;
 import io.millrace.sink.target.TargetDesign;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The buffered rows of one layout. A target has several while its shards differ. */
 final class Lane {
@@ -29,8 +31,8 @@ final class Lane {
     header = RowBinary.header(columns, design.columns().values());
   }
 
-  void add(Rows rows) {
-    encoder.encode(rows, buffer);
+  void add(Rows rows, @Nullable Consumer<DeadLetter> rejected) {
+    encoder.encode(rows, buffer, rejected);
   }
 
   int bufferedBytes() {

@@ -1,9 +1,11 @@
 package io.millrace.sink.writer;
 
 import io.millrace.model.ByteWriter;
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Mode;
 import io.millrace.model.Operation;
 import io.millrace.model.Origin;
+import io.millrace.model.PipelineStop;
 import io.millrace.model.RowCursor;
 import io.millrace.model.RowVersion;
 import io.millrace.model.Rows;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns changes into a target's rows: versions, tombstones and the job's own columns. */
 final class RowEncoder {
@@ -36,26 +39,59 @@ final class RowEncoder {
   }
 
   void encode(Rows rows, ByteWriter out) {
+    encode(rows, out, null);
+  }
+
+  /**
+   * @param rejected takes the rows that cannot be converted; null if they stop the job
+   */
+  void encode(Rows rows, ByteWriter out, @Nullable Consumer<DeadLetter> rejected) {
     Origin origin = rows.origin();
     byte[] shard = RowBinary.string(origin.shard());
     for (RowCursor row = rows.cursor(); row.next(); ) {
-      if (mode == Mode.REPLICA) {
-        writeToReplica(origin, row, out);
-      } else {
-        writeToLog(origin, shard, row, out);
+      int mark = out.size();
+      try {
+        if (mode == Mode.REPLICA) {
+          writeToReplica(origin, row, out);
+        } else {
+          writeToLog(origin, shard, row, out);
+        }
+      } catch (PipelineStop misfit) {
+        out.truncate(mark);
+        if (rejected == null) {
+          throw misfit;
+        }
+        rejected.accept(DeadLetter.of(rows, row, misfit.findings().get(0)));
+        removeOldRow(origin, row, out);
       }
     }
+  }
+
+  /** A row that is missing is better than one that has outlived its values. */
+  private void removeOldRow(Origin origin, RowCursor row, ByteWriter out) {
+    int mark = out.size();
+    try {
+      if (mode == Mode.REPLICA && row.operation().hasBefore()) {
+        writeTombstone(origin, row, out);
+      }
+    } catch (PipelineStop neverStored) {
+      out.truncate(mark);
+    }
+  }
+
+  private void writeTombstone(Origin origin, RowCursor row, ByteWriter out) {
+    images.writeTombstone(row.before(), out);
+    out.writeLong(RowVersion.lowOfTombstone(row.transaction(), row.ordinal()));
+    out.writeLong(RowVersion.high(origin.generation(), origin.epoch(), row.transaction()));
+    out.writeByte(1);
+    writeCommitTime(row, out);
   }
 
   private void writeToReplica(Origin origin, RowCursor row, ByteWriter out) {
     Operation operation = row.operation();
     if (operation == Operation.DELETE
         || (operation == Operation.UPDATE && images.moves(row.before(), row.after()))) {
-      images.writeTombstone(row.before(), out);
-      out.writeLong(RowVersion.lowOfTombstone(row.transaction(), row.ordinal()));
-      out.writeLong(RowVersion.high(origin.generation(), origin.epoch(), row.transaction()));
-      out.writeByte(1);
-      writeCommitTime(row, out);
+      writeTombstone(origin, row, out);
     }
     if (operation.hasAfter()) {
       images.writeRow(row.after(), out);

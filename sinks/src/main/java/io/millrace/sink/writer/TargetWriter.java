@@ -1,5 +1,6 @@
 package io.millrace.sink.writer;
 
+import io.millrace.model.DeadLetter;
 import io.millrace.model.Finding;
 import io.millrace.model.KeyRange;
 import io.millrace.model.Mode;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,9 @@ final class TargetWriter implements TableBuffer {
       ClickHouse clickHouse,
       WriterLedger ledger,
       Background background,
-      Supplier<Retry> retries) {}
+      Supplier<Retry> retries,
+      Breakers breakers,
+      @Nullable Consumer<DeadLetter> rejected) {}
 
   private final Shared shared;
   private final String table;
@@ -87,6 +91,12 @@ final class TargetWriter implements TableBuffer {
   /** The caller has flushed, so no row of an earlier layout is still on its way. */
   void accept(Layout event) throws InterruptedException {
     TableLayout layout = event.origin().layout();
+    layouts
+        .values()
+        .removeIf(
+            old ->
+                old.origin().epoch() < event.origin().epoch()
+                    && old.range().overlaps(event.range()));
     layouts.put(event.origin().shard(), event);
     List<String> dropped = droppedEverywhere(layout);
     if (!abandoned
@@ -112,7 +122,7 @@ final class TargetWriter implements TableBuffer {
         || !announced.origin().layout().equals(rows.origin().layout())) {
       throw new IllegalStateException(rows + " do not have the layout that was announced");
     }
-    lane.add(rows);
+    lane.add(rows, shared.rejected);
   }
 
   /** Ignores the rest of this generation. */
@@ -127,7 +137,11 @@ final class TargetWriter implements TableBuffer {
       if (bytes > 0) {
         inserted =
             CompletableFuture.allOf(
-                inserted, shared.background.insert(bytes, lane.takeInsert(shared.clickHouse)));
+                inserted,
+                shared.background.insert(
+                    bytes,
+                    shared.breakers.guarded(
+                        table, generation, lane.takeInsert(shared.clickHouse))));
       }
     }
   }
@@ -150,13 +164,19 @@ final class TargetWriter implements TableBuffer {
       shared.background.chore(
           inserted,
           () -> {
-            sweep.run(shared.clickHouse);
-            shared.ledger.markSwept(table, generation);
+            // A sweep would delete the rows whose insert was given up.
+            if (!shared.breakers.isBroken(table, generation)) {
+              sweep.run(shared.clickHouse);
+              shared.ledger.markSwept(table, generation);
+            }
           });
       return;
     }
     // Inserts name their table, so none may be under way while two tables exchange names.
     shared.background.awaitInFlight(0);
+    if (shared.breakers.isBroken(table, generation)) {
+      return;
+    }
     shared.retries.get().run(() -> now.target.swap(generation));
     fit(now.target, true, now.dropped);
     rebuildLanes();
@@ -270,7 +290,8 @@ final class TargetWriter implements TableBuffer {
     if (warnedOf.add(finding.rule() + " " + column)) {
       LOG.warn("{}", finding);
       shared.background.chore(
-          CompletableFuture.completedFuture(null), () -> shared.ledger.raise(finding, column));
+          CompletableFuture.completedFuture(null),
+          () -> shared.ledger.raise(finding, column, generation));
     }
   }
 }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.millrace.model.Column;
 import io.millrace.model.ColumnType;
+import io.millrace.model.PipelineStop;
+import io.millrace.model.TransientFailure;
 import io.millrace.source.vtgate.MySql;
 import io.millrace.source.vtgate.ResultRow;
 import io.millrace.source.vtgate.Vtgate;
@@ -60,6 +62,20 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
       ids.put(name, row.text(1) + " " + row.text(2));
     }
     return ids;
+  }
+
+  /** Queries Vitess's own tables. A host that hides them reads as having no rows there. */
+  public List<ResultRow> sidecar(String sql) {
+    try {
+      return vtgate.queryPrimary(shard, sql);
+    } catch (PipelineStop denied) {
+      return List.of();
+    } catch (TransientFailure failure) {
+      if (failure.finding().cause().matches(".*(errno (1044|1049|1142|1146)|VT05003).*")) {
+        return List.of();
+      }
+      throw failure;
+    }
   }
 
   /** How long MySQL keeps a binlog; zero for ever. */
@@ -124,17 +140,18 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
   private Map<String, LiveTable> tablesWhere(String condition) {
     Map<String, List<ResultRow>> columns =
         byFirstColumn(
-            select(
+            selectAll(
                 "table_name, column_name, column_type, character_set_name, is_nullable,"
                     + " column_default, generation_expression",
                 "columns",
-                condition + " order by ordinal_position"));
+                condition + " order by cast(table_name as binary), ordinal_position"));
     Map<String, List<ResultRow>> keyParts =
         byFirstColumn(
-            select(
+            selectAll(
                 "table_name, index_name, column_name, sub_part, nullable",
                 "statistics",
-                condition + " and non_unique = 0 order by seq_in_index"));
+                condition
+                    + " and non_unique = 0 order by cast(table_name as binary), index_name, seq_in_index"));
     Map<String, LiveTable> tables = new TreeMap<>();
     // Last, so that a DDL between these queries shows in the creation time.
     for (ResultRow row :
@@ -177,6 +194,19 @@ public record ShardCatalog(Vtgate vtgate, String shard) {
                 .thenComparingInt(List::size)
                 .thenComparing(key -> key.get(0).text(1)))
         .orElse(List.of());
+  }
+
+  /**
+   * In pages, where a host caps the rows of one query. A DDL between them shows as any between two
+   * queries does.
+   */
+  private List<ResultRow> selectAll(String columns, String view, String ordered) {
+    int size = vtgate.maxRows();
+    List<ResultRow> rows = new ArrayList<>();
+    for (int offset = 0; rows.size() == offset; offset += size) {
+      rows.addAll(select(columns, view, ordered + " limit " + offset + ", " + size));
+    }
+    return rows;
   }
 
   private List<ResultRow> select(String columns, String view, String rest) {

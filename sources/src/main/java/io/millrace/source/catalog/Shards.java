@@ -16,7 +16,7 @@ public final class Shards {
 
   public static List<String> of(Vtgate vtgate) {
     String prefix = vtgate.keyspace() + "/";
-    List<String> all = vtgate.allShards();
+    List<String> all = vtgate.allShards(TabletType.PRIMARY);
     List<String> shards =
         all.stream()
             .filter(shard -> shard.startsWith(prefix))
@@ -47,9 +47,19 @@ public final class Shards {
 
   /** Fails within seconds where VStream would wait for a tablet in silence. */
   public static void requireTablets(Vtgate vtgate, TabletType type) {
-    for (String shard : of(vtgate)) {
+    List<String> shards = of(vtgate);
+    List<String> served = vtgate.allShards(type);
+    // In the middle of a reshard, the replicas that serve are other shards', and the job reads
+    // primaries.
+    boolean switching =
+        served.stream()
+            .anyMatch(
+                name ->
+                    name.startsWith(vtgate.keyspace() + "/")
+                        && !shards.contains(name.split("/")[1]));
+    for (String shard : shards) {
       try {
-        vtgate.binlogSpan(shard, type);
+        vtgate.binlogSpan(shard, switching ? TabletType.PRIMARY : type);
       } catch (TransientFailure failure) {
         throw new PipelineStop(
             "no-tablet",

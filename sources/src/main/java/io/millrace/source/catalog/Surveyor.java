@@ -88,6 +88,7 @@ final class Surveyor {
             }
           }
         });
+    findings.addAll(Moves.findings(vtgate, shards.get(0), wanted));
     cascades.stream()
         .filter(cascade -> wanted.contains(cascade.child()))
         .forEach(cascade -> findings.add(warningOf(cascade, vschema)));

@@ -2,11 +2,14 @@ package io.millrace.source.enumerator;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.millrace.model.Finding;
 import io.millrace.model.Generation;
 import io.millrace.model.Ledger;
 import io.millrace.model.Lineage;
+import io.millrace.model.PipelineStop;
 import io.millrace.model.Progress;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -34,6 +37,17 @@ final class ClockLedger implements Ledger {
   @Override
   public void report(Progress progress) {
     // Nobody could read it.
+  }
+
+  @Override
+  public void pause(String table, Finding reason) {
+    // Nothing could end the pause.
+    throw new PipelineStop(List.of(reason));
+  }
+
+  @Override
+  public Map<String, Finding> pauses() {
+    return Map.of();
   }
 
   @Override

@@ -31,12 +31,15 @@ final class Generations {
     boolean replica = selection.mode() == Mode.REPLICA;
     boolean copyAsBefore = copyWanted || (replica && plan.copy());
     return switch (standing) {
+      case PAUSED -> Optional.empty();
       case RECOPY_REQUESTED -> need(true, true, "a new copy was asked for");
       case SUPERSEDED -> need(copyAsBefore, true, "the saved state is older than its target");
       case LOST -> need(copyAsBefore, true, "its target is gone");
       case CURRENT -> {
         if (held.status() == Status.DROPPED) {
           yield need(true, true, "it was created again");
+        } else if (held.status() == Status.HELD) {
+          yield need(true, true, "it was resumed");
         } else if (stale || held.status() == Status.PAUSED) {
           yield need(true, false, "a change to it could not be followed in place");
         } else if (!readsAlike(held, selection)) {

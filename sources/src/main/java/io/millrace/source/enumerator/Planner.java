@@ -1,5 +1,6 @@
 package io.millrace.source.enumerator;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.millrace.model.Finding;
@@ -11,7 +12,11 @@ import io.millrace.model.Progress;
 import io.millrace.model.Progress.Status;
 import io.millrace.model.Retry;
 import io.millrace.model.TargetReview;
+import io.millrace.model.TransientFailure;
 import io.millrace.source.SourceSettings;
+import io.millrace.source.catalog.Moves;
+import io.millrace.source.catalog.Shards;
+import io.millrace.source.split.Journal;
 import io.millrace.source.split.KeyspacePlan;
 import io.millrace.source.split.ShardReport;
 import io.millrace.source.split.ShardSplit;
@@ -23,12 +28,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,6 +51,8 @@ public final class Planner {
   private static final long POLL_SECONDS = 2;
   private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(6);
   private static final Duration BETWEEN_SURVEYS = Duration.ofMinutes(5);
+
+  private static final Duration BETWEEN_JOURNALS = Duration.ofSeconds(5);
 
   /** Lets the other shards' reports of a checkpoint arrive, so that the ledger is written once. */
   private static final long GATHER_MILLIS = 50;
@@ -65,7 +75,13 @@ public final class Planner {
   private final Thread thread = new Thread(this::run, "millrace-planner");
   private final BlockingQueue<ShardReport> inbox = new LinkedBlockingQueue<>();
   private final Map<String, Progress.Shard> shards = new HashMap<>();
+  private final Map<String, ShardSplit> ended = new TreeMap<>();
+  private final Map<String, Finding> broken = new TreeMap<>();
+  private final Set<Finding> noticed = new CopyOnWriteArraySet<>();
   private final Retry retry;
+  private volatile @Nullable Progress latest;
+  private List<String> journals = List.of();
+  private long lastJournals;
   private volatile List<Finding> announced = List.of();
   private long lastSurvey;
   private long lastReport = System.nanoTime();
@@ -104,11 +120,22 @@ public final class Planner {
     return announced.stream().filter(finding -> finding.rule().equals(rule)).count();
   }
 
+  /** For any thread. */
+  long openFindings() {
+    return (long) announced.size() + noticed.size();
+  }
+
+  /** A figure of the last report, or 0. For any thread. */
+  long figure(ToLongFunction<Progress> figure) {
+    Progress progress = latest;
+    return progress == null ? 0 : figure.applyAsLong(progress);
+  }
+
   private void run() {
     Ledger.Factory factory = surroundings.ledger();
     try (Vtgate vtgate = new Vtgate(settings);
         Ledger ledger = factory == null ? new ClockLedger() : factory.open()) {
-      watch(new Reviser(vtgate, settings, ledger, surroundings), ledger);
+      watch(new Reviser(vtgate, settings, ledger, surroundings), vtgate, ledger);
     } catch (InterruptedException | RuntimeException | Error failure) {
       if (!closed) {
         listener.stopped(PipelineStop.of(failure));
@@ -116,27 +143,37 @@ public final class Planner {
     }
   }
 
-  private void watch(Reviser reviser, Ledger ledger) throws InterruptedException {
+  private void watch(Reviser reviser, Vtgate vtgate, Ledger ledger) throws InterruptedException {
     Reviser.Revision revision =
         retry.call(() -> reviser.revise(restored, standings(ledger, restored), Set.of(), true));
     announce(revision);
     retry.run(reporter(ledger, revision));
     while (!closed) {
       Map<String, Progress.Shard> before = Map.copyOf(shards);
-      boolean reported = gatherReports();
-      KeyspacePlan plan = withLatestLineages(revision.plan());
+      boolean reported = gatherReports(revision.plan());
+      pauseBroken(ledger);
+      KeyspacePlan known = withLatestLineages(revision.plan());
+      KeyspacePlan plan = ended.isEmpty() ? known : retry.call(() -> joined(known, vtgate));
       Map<String, Standing> standings = retry.call(() -> standings(ledger, plan));
-      stopIfSuperseded(standings);
+      stopIfSuperseded(plan, standings);
       Set<String> stale = staleTables(plan);
       boolean needed =
           plan.tables().entrySet().stream()
-              .filter(table -> table.getValue().status() == Status.ACTIVE)
-              .map(Map.Entry::getKey)
-              .anyMatch(table -> stale.contains(table) || standings.get(table) != Standing.CURRENT);
+                  .filter(table -> table.getValue().status() == Status.ACTIVE)
+                  .map(Map.Entry::getKey)
+                  .anyMatch(
+                      table -> stale.contains(table) || standings.get(table) != Standing.CURRENT)
+              || plan.tables().entrySet().stream()
+                  .anyMatch(
+                      table ->
+                          table.getValue().status() != Status.DROPPED
+                              && (table.getValue().status() == Status.HELD)
+                                  != (standings.get(table.getKey()) == Standing.PAUSED));
       // A change to the VSchema, or a DDL that no shard has read yet, is found by looking.
       boolean overdue = System.nanoTime() - lastSurvey > BETWEEN_SURVEYS.toNanos();
       if (needed
           || overdue
+          || trafficSwitched(vtgate)
           || !plan.equals(revision.plan())
           || schemaEvents(shards) != schemaEvents(before)) {
         revision = retry.call(() -> reviser.revise(plan, standings, stale, false));
@@ -150,7 +187,47 @@ public final class Planner {
     }
   }
 
-  private boolean gatherReports() throws InterruptedException {
+  private void pauseBroken(Ledger ledger) throws InterruptedException {
+    retry.run(() -> broken.forEach(ledger::pause));
+    broken.clear();
+  }
+
+  /** The new shards' splits go out at once, with the plan that has them. */
+  private KeyspacePlan joined(KeyspacePlan plan, Vtgate vtgate) {
+    Optional<Reshards.Joined> joined = Reshards.join(plan, ended);
+    if (joined.isEmpty()
+        && ended.values().stream().anyMatch(split -> Journal.LOST.equals(split.journal()))) {
+      joined = Reshards.skip(plan, ended, Shards.positions(vtgate, Shards.of(vtgate)));
+    }
+    joined.ifPresent(
+        next -> {
+          LOG.info(
+              "resharded: {} became {}",
+              next.ended(),
+              next.splits().stream().map(ShardSplit::shard).toList());
+          ended.keySet().removeAll(next.ended());
+          shards.keySet().removeAll(next.ended());
+          listener.planned(next.plan(), next.splits());
+        });
+    return joined.map(Reshards.Joined::plan).orElse(plan);
+  }
+
+  /** MoveTables shows in no stream. */
+  private boolean trafficSwitched(Vtgate vtgate) {
+    if (lastJournals != 0 && System.nanoTime() - lastJournals < BETWEEN_JOURNALS.toNanos()) {
+      return false;
+    }
+    List<String> before = journals;
+    try {
+      journals = Moves.journals(vtgate, Shards.of(vtgate).get(0));
+    } catch (TransientFailure away) {
+      // The readers meet the same fault, and say so.
+    }
+    lastJournals = System.nanoTime();
+    return !journals.equals(before);
+  }
+
+  private boolean gatherReports(KeyspacePlan plan) throws InterruptedException {
     ShardReport first = inbox.poll(POLL_SECONDS, TimeUnit.SECONDS);
     if (first == null) {
       return false;
@@ -158,7 +235,26 @@ public final class Planner {
     Thread.sleep(GATHER_MILLIS);
     List<ShardReport> reports = new ArrayList<>(List.of(first));
     inbox.drainTo(reports);
-    reports.forEach(report -> shards.put(report.shard(), report.progress()));
+    reports.removeIf(report -> !plan.shards().contains(report.shard()));
+    for (ShardReport report : reports) {
+      shards.put(report.shard(), report.progress());
+      ended.compute(report.shard(), (shard, earlier) -> report.ended());
+      report.findings().stream().filter(noticed::add).forEach(finding -> LOG.warn("{}", finding));
+      // A report can be older than the pause that it asked for, and than the end of that pause.
+      report
+          .broken()
+          .forEach(
+              (table, reason) -> {
+                KeyspacePlan.Entry entry = plan.tables().get(table);
+                Progress.TableOnShard part = report.progress().tables().get(table);
+                if (entry != null
+                    && part != null
+                    && entry.status() != Status.HELD
+                    && part.generation() == entry.plan().generation().number()) {
+                  broken.put(table, reason);
+                }
+              });
+    }
     return true;
   }
 
@@ -193,8 +289,9 @@ public final class Planner {
             revision.plan().shards(),
             revision.plan().firstTables(),
             tables,
-            shards,
-            revision.findings());
+            Map.copyOf(shards),
+            Stream.concat(revision.findings().stream(), noticed.stream()).toList());
+    latest = progress;
     return () -> ledger.report(progress);
   }
 
@@ -207,10 +304,11 @@ public final class Planner {
     return ledger.standings(held);
   }
 
-  private static void stopIfSuperseded(Map<String, Standing> standings) {
+  private static void stopIfSuperseded(KeyspacePlan plan, Map<String, Standing> standings) {
     standings.forEach(
         (table, standing) -> {
-          if (standing == Standing.SUPERSEDED) {
+          if (standing == Standing.SUPERSEDED
+              && requireNonNull(plan.tables().get(table)).status() != Status.HELD) {
             throw new PipelineStop(
                 "superseded",
                 table,

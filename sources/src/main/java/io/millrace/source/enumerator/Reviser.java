@@ -23,10 +23,10 @@ import io.millrace.source.split.KeyspacePlan.Since;
 import io.millrace.source.split.ShardSplit;
 import io.millrace.source.split.StorageId;
 import io.millrace.source.split.TablePlan;
-import io.millrace.source.vtgate.VitessErrors;
 import io.millrace.source.vtgate.Vtgate;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -62,10 +62,17 @@ record Reviser(
       boolean starting) {
     Map<String, Entry> held = last == null ? Map.of() : last.tables();
     Survey survey = survey(last);
+    if (last != null && !survey.shards().equals(last.shards())) {
+      return untilJoined(last, survey, standings);
+    }
     List<Finding> found = new ArrayList<>(survey.findings());
     found.addAll(surroundings.review().review(survey.layouts()));
     Verdicts verdicts = new Verdicts(settings, survey, found, last == null, starting);
     verdicts.judge(held, standings, stale);
+    Map<String, Standing> paused = pauseBroken(verdicts.findings(), held, standings);
+    if (!paused.equals(standings)) {
+      return revise(last, paused, stale, starting);
+    }
     PipelineStop.onErrors(verdicts.findings());
 
     // Positions are read after layouts. A DDL in between makes a reader distrust the layout; in
@@ -84,17 +91,90 @@ record Reviser(
             (shard, position) ->
                 splits.add(
                     new ShardSplit(
-                        survey.keyspace(), shard, FIRST_EPOCH, position, Map.of(), Map.of())));
+                        survey.keyspace(),
+                        shard,
+                        FIRST_EPOCH,
+                        position,
+                        Map.of(),
+                        Map.of(),
+                        null,
+                        null)));
       }
     }
     List<Finding> findings = new ArrayList<>(verdicts.findings());
     entries.forEach((name, entry) -> findings.addAll(standingWarnings(name, entry)));
+    findings.addAll(pauseWarnings(standings));
     List<String> firstTables = last == null ? List.copyOf(survey.existing()) : last.firstTables();
     return new Revision(
         new KeyspacePlan(survey.keyspace(), survey.shards(), firstTables, entries),
         splits,
         survey.estimatedRows(),
         findings);
+  }
+
+  /**
+   * The readers are still on shards that a reshard has replaced, so no generation can begin. A
+   * table that needs one waits.
+   */
+  private Revision untilJoined(KeyspacePlan last, Survey survey, Map<String, Standing> standings) {
+    Map<String, Entry> entries = new TreeMap<>(last.tables());
+    entries.replaceAll(
+        (table, entry) ->
+            entry.status() == Status.DROPPED || standings.get(table) == Standing.CURRENT
+                ? entry
+                : entry.with(entry.lineage(), Status.HELD));
+    List<Finding> findings = new ArrayList<>(pauseWarnings(standings));
+    findings.add(
+        Finding.warning(
+            "resharding",
+            "",
+            "The keyspace now has the shards %s, and the job is still reading %s to their end."
+                .formatted(survey.shards(), last.shards()),
+            "none is needed. Keep the old shards until this warning is gone."));
+    return new Revision(
+        new KeyspacePlan(last.keyspace(), last.shards(), last.firstTables(), entries),
+        List.of(),
+        survey.estimatedRows(),
+        findings);
+  }
+
+  /**
+   * Returns the standings with those tables paused that errors are about, if the pipeline wants
+   * that.
+   */
+  private Map<String, Standing> pauseBroken(
+      List<Finding> findings, Map<String, Entry> held, Map<String, Standing> standings) {
+    Map<String, Standing> next = new HashMap<>(standings);
+    for (Finding finding : settings.pausesBrokenTables() ? findings : List.<Finding>of()) {
+      if (finding.isError()
+          && held.containsKey(finding.table())
+          && next.put(finding.table(), Standing.PAUSED) != Standing.PAUSED) {
+        ledger.pause(finding.table(), finding);
+      }
+    }
+    return next;
+  }
+
+  private List<Finding> pauseWarnings(Map<String, Standing> standings) {
+    return !standings.containsValue(Standing.PAUSED)
+        ? List.of()
+        : new TreeMap<>(ledger.pauses())
+            .entrySet().stream()
+                .filter(pause -> standings.containsKey(pause.getKey()))
+                .map(
+                    pause ->
+                        Finding.warning(
+                            "table-paused",
+                            pause.getKey(),
+                            "Table %s is paused, and its target falls behind. %s"
+                                .formatted(pause.getKey(), pause.getValue().cause()),
+                            "%s'millrace resume PIPELINE %s' copies it again."
+                                .formatted(
+                                    pause.getValue().fix().isEmpty()
+                                        ? ""
+                                        : pause.getValue().fix() + " Then ",
+                                    pause.getKey())))
+                .toList();
   }
 
   private List<Finding> standingWarnings(String table, Entry entry) {
@@ -124,20 +204,10 @@ record Reviser(
     }
     Map<String, Lineage> lineages = new TreeMap<>();
     last.tables().forEach((table, entry) -> lineages.put(table, entry.lineage()));
-    Survey survey =
-        Survey.of(
-            vtgate,
-            settings,
-            new Memory(table -> !last.firstTables().contains(table), lineages, Map.of()));
-    if (!survey.shards().equals(last.shards())) {
-      throw new PipelineStop(
-          "resharded",
-          "",
-          "The saved state is of the shards %s, and the keyspace now has %s."
-              .formatted(last.shards(), survey.shards()),
-          VitessErrors.START_AFRESH);
-    }
-    return survey;
+    return Survey.of(
+        vtgate,
+        settings,
+        new Memory(table -> !last.firstTables().contains(table), lineages, Map.of()));
   }
 
   private Map<String, Entry> take(

@@ -1,6 +1,7 @@
 package io.millrace.source.enumerator;
 
 import io.millrace.model.PipelineStop;
+import io.millrace.model.Progress;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.catalog.Survey;
 import io.millrace.source.split.KeyspacePlan;
@@ -63,6 +64,24 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
     context
         .metricGroup()
         .gauge("tablesNotAdopted", () -> planner.standing(Survey.TABLE_NOT_ADOPTED));
+    context.metricGroup().gauge("openFindings", planner::openFindings);
+    context
+        .metricGroup()
+        .gauge(
+            "tablesPaused",
+            () ->
+                planner.figure(
+                    progress ->
+                        progress.tables().values().stream()
+                            .filter(
+                                table ->
+                                    table.status() == Progress.Status.PAUSED
+                                        || table.status() == Progress.Status.HELD)
+                            .count()));
+    context
+        .metricGroup()
+        .gauge("tablesCopying", () -> planner.figure(progress -> progress.copying().count()));
+    context.metricGroup().gauge("rowsLeftToCopy", () -> planner.figure(Progress::rowsLeftToCopy));
     planner.start();
   }
 

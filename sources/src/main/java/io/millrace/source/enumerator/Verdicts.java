@@ -71,7 +71,9 @@ final class Verdicts {
         .forEach(findings::add);
     for (String table : survey.wanted()) {
       Entry entry = held.get(table);
-      if (entry == null) {
+      if (entry != null && standings.get(table) == Standing.PAUSED) {
+        kept.put(table, entry.with(entry.lineage(), Status.HELD));
+      } else if (entry == null) {
         // A table that is created later is small, and all its rows are changes since the start.
         start(table, new Need(copyWanted || !starting, true, "it is new"));
       } else {
@@ -113,6 +115,7 @@ final class Verdicts {
           .filter(finding -> !finding.isError() || (starting && !PAUSING.contains(finding.rule())))
           .forEach(findings::add);
     } else if (selection.mode().appends() && !need.get().asked()) {
+      kept.put(table, entry);
       findings.addAll(findingsOf(table));
       findings.add(Generations.cannotFollow(table, selection.mode(), need.get()));
     } else if (!start(table, need.get())) {

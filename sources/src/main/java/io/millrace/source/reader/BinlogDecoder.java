@@ -44,10 +44,12 @@ final class BinlogDecoder {
     final Origin origin;
     final ImageWriter images;
     final int[] notNull;
+    final boolean positions;
     Rows.@Nullable Builder batch;
     long ordinal;
 
-    Table(Origin origin, ImageWriter images) {
+    Table(Origin origin, ImageWriter images, boolean positions) {
+      this.positions = positions;
       this.origin = origin;
       this.images = images;
       List<Column> columns = origin.layout().columns();
@@ -62,8 +64,8 @@ final class BinlogDecoder {
   }
 
   /** Rows of a table are accepted once its FIELD event has been checked. */
-  void trust(Origin origin, ImageWriter images) {
-    tables.putIfAbsent(origin.table(), new Table(origin, images));
+  void trust(Origin origin, ImageWriter images, boolean positions) {
+    tables.putIfAbsent(origin.table(), new Table(origin, images, positions));
   }
 
   void accept(VEvent event) {
@@ -80,8 +82,7 @@ final class BinlogDecoder {
           commit(event);
         }
       }
-      case JOURNAL ->
-          throw stop("resharded", "", "the keyspace was resharded.", VitessErrors.START_AFRESH);
+
       default -> {}
     }
   }
@@ -99,6 +100,11 @@ final class BinlogDecoder {
   /** Whether the last event was a DDL that the position already contained. */
   boolean hasRepeated() {
     return repeated;
+  }
+
+  /** Whether rows have been read that {@link #position} does not cover. */
+  boolean hasOpenRows() {
+    return !changed.isEmpty();
   }
 
   long bufferedBytes() {
@@ -165,7 +171,7 @@ final class BinlogDecoder {
       table.batch = batch;
       withRows.add(table);
     }
-    if (table.images.wantsPositions()) {
+    if (table.positions) {
       batch.position(transaction, () -> position.union(GtidSet.parse(envelope.getEventGtid())));
     }
     int sizeBefore = batch.sizeInBytes();

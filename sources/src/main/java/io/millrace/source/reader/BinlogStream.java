@@ -1,7 +1,11 @@
 package io.millrace.source.reader;
 
+import static java.util.stream.Collectors.toMap;
+
+import binlogdata.Binlogdata;
 import binlogdata.Binlogdata.FieldEvent;
 import binlogdata.Binlogdata.VEvent;
+import binlogdata.Binlogdata.VEventType;
 import io.millrace.model.Finding;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Mode;
@@ -13,6 +17,7 @@ import io.millrace.source.catalog.ShardCatalog.LiveTable;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.ddl.DdlReader;
 import io.millrace.source.reader.BinlogWorker.Place;
+import io.millrace.source.split.Journal;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.value.ImageWriter;
 import io.millrace.source.vtgate.VStreamCall;
@@ -21,7 +26,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +41,9 @@ final class BinlogStream {
   private static final int MAX_REOPENINGS = 5;
 
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+  /** How often a stream that is behind and silent is asked whether its binlog is still there. */
+  private static final int HEARTBEATS_PER_LOOK = 3;
 
   enum End {
     /** The rules must change, which is for the next worker. */
@@ -50,6 +60,9 @@ final class BinlogStream {
   private final List<SourceTable> tables;
   private final SchemaFollower follower;
   private final BinlogDecoder decoder;
+  private final Vantage vantage;
+  private final Map<String, Finding> broken = new TreeMap<>();
+  private @Nullable Journal journal;
   private Optional<End> end = Optional.empty();
   private Optional<Look> look = Optional.empty();
   private long lastLook = System.nanoTime();
@@ -57,6 +70,7 @@ final class BinlogStream {
   private boolean otherSinceLook;
   private boolean caughtUpOnce;
   private boolean viaPrimary;
+  private int heartbeats;
   private int schemaEvents;
   private long idleAsOf;
   private long lastNews;
@@ -64,7 +78,8 @@ final class BinlogStream {
   /**
    * @param reopenings how often a stream has been unsure at this position
    */
-  BinlogStream(BinlogWorker worker, Place place, int reopenings) {
+  BinlogStream(BinlogWorker worker, Vantage vantage, Place place, int reopenings) {
+    this.vantage = vantage;
     this.worker = worker;
     this.reopenings = reopenings;
     access = worker.access;
@@ -75,17 +90,17 @@ final class BinlogStream {
   }
 
   End follow() throws InterruptedException {
-    LayoutGuard guard = new LayoutGuard(access.catalog(), access.catalog().tables());
-    TrackedSchemas tracked = new TrackedSchemas(access.catalog());
+    LayoutGuard guard = new LayoutGuard(vantage.witness(), vantage.witness().tables());
+    TrackedSchemas tracked = new TrackedSchemas(vantage.witness());
     takeLook(guard.opening());
     settle();
     flush();
     // A replica that lags can stand between two DDLs which the primary shows as none.
     viaPrimary =
-        access.settings().tabletType() != TabletType.PRIMARY
+        vantage.type() != TabletType.PRIMARY
             && !worker.hasPassed(guard.opening())
             && access.catalog().changedLately();
-    TabletType type = viaPrimary ? TabletType.PRIMARY : access.settings().tabletType();
+    TabletType type = viaPrimary ? TabletType.PRIMARY : vantage.type();
     lastNews = System.nanoTime();
     try (VStreamCall call =
         access.vtgate().stream(
@@ -102,8 +117,14 @@ final class BinlogStream {
           flush();
         }
       }
+      if (journal != null) {
+        worker.deliver(new Step.Ended(journal));
+      }
       return end.get();
     } catch (TransientFailure failure) {
+      if (decoder.hasOpenRows()) {
+        worker.suspectLoss();
+      }
       return afterFailure(failure);
     }
   }
@@ -111,12 +132,39 @@ final class BinlogStream {
   /** A binlog that cannot be read any further costs every table its unread changes. */
   End afterStop(PipelineStop stop) throws InterruptedException {
     Finding why = stop.findings().get(0);
-    if (!List.of(VitessErrors.BINLOG_PURGED, VitessErrors.UNREADABLE_BINLOG).contains(why.rule())) {
+    if (!List.of(
+            VitessErrors.BINLOG_PURGED,
+            VitessErrors.UNREADABLE_BINLOG,
+            VitessErrors.SHARD_DELETED,
+            Failovers.RULE)
+        .contains(why.rule())) {
       throw stop;
     }
-    new Distrust(why.rule(), tables, why.cause(), why.fix()).apply(access.settings(), follower);
+    distrust(new Distrust(why.rule(), tables, why.cause(), why.fix()));
     flush();
     return End.FINAL;
+  }
+
+  /**
+   * Rows may have been sent that the shard has lost. Returns whether a table is copied again for
+   * that.
+   */
+  boolean afterEmergency() throws InterruptedException {
+    List<SourceTable> recopied =
+        tables.stream().filter(table -> Distrust.mayRecopy(table, access.settings())).toList();
+    if (recopied.size() < tables.size()) {
+      worker.deliver(new Step.Noticed(Failovers.doubt(access.shard())));
+    }
+    recopied.forEach(
+        table ->
+            follower.leaveOut(
+                table.name(), "an emergency reparent may have lost rows that were sent"));
+    flush();
+    return !recopied.isEmpty();
+  }
+
+  private void distrust(Distrust distrust) {
+    broken.putAll(distrust.apply(access.settings(), follower));
   }
 
   /** Vitess fails on rows that do not fit the live table, and names the table in its error. */
@@ -125,7 +173,7 @@ final class BinlogStream {
       throw failure;
     }
     String error = failure.finding().cause();
-    Map<String, LiveTable> live = access.catalog().tables();
+    Map<String, LiveTable> live = vantage.witness().tables();
     List<SourceTable> named = tables.stream().filter(table -> mentions(error, table)).toList();
     for (SourceTable table : named.isEmpty() ? tables : named) {
       actOn(table, LayoutGuard.judge(table, Optional.ofNullable(live.get(table.name()))));
@@ -142,8 +190,15 @@ final class BinlogStream {
   }
 
   private void handle(VEvent event, LayoutGuard guard, TrackedSchemas tracked) {
+    if (event.getType() == VEventType.BEGIN && decoder.hasOpenRows()) {
+      throw new TransientFailure(
+          "vitess-unavailable",
+          "vtgate changed tablets within a transaction of shard " + access.shard() + ".",
+          "check the shard's tablets.");
+    }
     decoder.accept(event);
     switch (event.getType()) {
+      case JOURNAL -> onJournal(event.getJournal());
       case HEARTBEAT -> {
         checkIdle();
         return;
@@ -160,6 +215,22 @@ final class BinlogStream {
       default -> {}
     }
     lastNews = System.nanoTime();
+  }
+
+  /** The position after a journal is never taken: a stream from there would not see it again. */
+  private void onJournal(Binlogdata.Journal event) {
+    if (event.getMigrationType() == Binlogdata.MigrationType.SHARDS) {
+      journal =
+          new Journal(
+              event.getParticipantsList().stream()
+                  .map(participant -> participant.getShard())
+                  .sorted()
+                  .toList(),
+              event.getShardGtidsList().stream()
+                  .collect(toMap(next -> next.getShard(), next -> GtidSet.parse(next.getGtid()))));
+      follower.leaveOutDoubted("an event without text came just before a reshard");
+      end = Optional.of(End.FINAL);
+    }
   }
 
   private void onDdl(String statement, boolean repeated) {
@@ -188,8 +259,7 @@ final class BinlogStream {
           "warning [statement-format] {} It names no selected table, but a trigger can write to one.",
           cause);
     }
-    new Distrust("statement-format", named, cause, VitessErrors.FULL_ROW_IMAGES)
-        .apply(access.settings(), follower);
+    distrust(new Distrust("statement-format", named, cause, VitessErrors.FULL_ROW_IMAGES));
   }
 
   private void checkField(FieldEvent event, LayoutGuard guard, TrackedSchemas tracked) {
@@ -209,7 +279,10 @@ final class BinlogStream {
               "_vt.schema_version has its columns in another order; if schema tracking is off, empty that table");
     }
     if (verdict instanceof LayoutGuard.Trusted) {
-      decoder.trust(access.originOf(plan), ImageWriter.forBinlog(plan.table(), access.charsets()));
+      decoder.trust(
+          access.originOf(plan),
+          ImageWriter.forBinlog(plan.table(), access.charsets()),
+          access.wantsPositions(plan.table()));
     } else if (verdict instanceof LayoutGuard.Unsure && reopenings < MAX_REOPENINGS) {
       end = Optional.of(End.UNSURE);
     } else {
@@ -234,15 +307,23 @@ final class BinlogStream {
       String cause =
           "On shard %s, unread changes to %s are older than a change to the table (%s), so their values could arrive under the wrong names."
               .formatted(access.shard(), table.name(), difference);
-      new Distrust("incompatible-schema", List.of(table), cause, "")
-          .apply(access.settings(), follower);
+      distrust(new Distrust("incompatible-schema", List.of(table), cause, ""));
     }
   }
 
   /** A heartbeat is vtgate's own, so only the primary can say whether silence is healthy. */
   private void checkIdle() {
+    if (vantage.isReplaced()) {
+      worker.failIfStalled(lastNews, "The binlog stream");
+      return;
+    }
     long asked = System.currentTimeMillis();
-    if (decoder.position().contains(access.vtgate().primaryPosition(access.shard()))) {
+    GtidSet primary = access.vtgate().primaryPosition(access.shard());
+    Failovers.requireKnown(access.shard(), decoder.position(), primary);
+    if (++heartbeats % HEARTBEATS_PER_LOOK == 0 && !decoder.position().contains(primary)) {
+      worker.requireBinlog(decoder.position(), vantage.type());
+    }
+    if (decoder.position().contains(primary)) {
       requireReachableStops();
       idleAsOf = asked;
       lastNews = System.nanoTime();
@@ -256,11 +337,11 @@ final class BinlogStream {
     for (GtidSet stop : worker.task().stops()) {
       if (!decoder.position().contains(stop)) {
         throw new PipelineStop(
-            "position-diverged",
+            Failovers.RULE,
             "",
             "A table was to begin at %s, but the primary of shard %s has lost some of those transactions."
                 .formatted(stop, access.shard()),
-            VitessErrors.START_AFRESH);
+            "'millrace verify PIPELINE' shows the rows that differ.");
       }
     }
   }
@@ -270,6 +351,7 @@ final class BinlogStream {
     if (look.isEmpty()
         && lookDue
         && end.isEmpty()
+        && !vantage.isReplaced()
         && System.nanoTime() - lastLook > BETWEEN_LOOKS.toNanos()) {
       takeLook(access.catalog().tables());
     }
@@ -295,13 +377,16 @@ final class BinlogStream {
   }
 
   private void takeLook(Map<String, LiveTable> justSeen) {
-    look = Look.take(access.catalog(), justSeen);
+    look = vantage.isReplaced() ? Optional.empty() : Look.take(access.catalog(), justSeen);
     lookDue = look.isEmpty();
     lastLook = System.nanoTime();
   }
 
   private void flush() throws InterruptedException {
     long began = System.nanoTime();
+    if (!broken.isEmpty()) {
+      worker.deliver(new Step.Broken(Map.copyOf(broken)));
+    }
     Map<String, List<String>> shadows = follower.shadows();
     worker.deliver(
         new Step.Changes(

@@ -5,6 +5,7 @@ import io.millrace.model.PipelineStop;
 import io.millrace.model.TransientFailure;
 import io.millrace.source.TabletType;
 import io.millrace.source.catalog.ShardCatalog.LiveTable;
+import io.millrace.source.split.Journal;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.vtgate.VitessErrors;
 import io.millrace.source.vtgate.Vtgate.BinlogSpan;
@@ -37,10 +38,16 @@ final class BinlogWorker extends Worker {
   private Map<String, LiveTable> passedSchema = Map.of();
   private int reopenings;
 
-  BinlogWorker(ShardAccess access, Task task, Place place) {
+  private boolean suspectsLoss;
+
+  /**
+   * @param restored whether an earlier attempt may have sent rows beyond the place
+   */
+  BinlogWorker(ShardAccess access, Task task, Place place, boolean restored) {
     super(access, "binlog");
     this.task = task;
     this.place = place;
+    suspectsLoss = restored;
   }
 
   Task task() {
@@ -55,9 +62,19 @@ final class BinlogWorker extends Worker {
     }
     BinlogStream.End end;
     do {
-      BinlogStream stream = new BinlogStream(this, place, reopenings);
+      Vantage vantage = Vantage.of(access);
+      BinlogStream stream = new BinlogStream(this, vantage, place, reopenings);
       try {
-        awaitTablet();
+        if (!vantage.isReplaced()) {
+          awaitTablet(vantage.type());
+          access.metrics().retention(access.catalog().binlogRetention());
+          if (suspectsLoss
+              && Failovers.emergencyAfter(access.catalog(), place.position)
+              && stream.afterEmergency()) {
+            return;
+          }
+          suspectsLoss = false;
+        }
         end = stream.follow();
       } catch (PipelineStop stop) {
         end = stream.afterStop(stop);
@@ -66,6 +83,11 @@ final class BinlogWorker extends Worker {
         Thread.sleep(REOPENING_MILLIS * ((1L << reopenings++) - 1));
       }
     } while (end != BinlogStream.End.FINAL);
+  }
+
+  /** Notes that rows have been sent which the place does not cover. */
+  void suspectLoss() {
+    suspectsLoss = true;
   }
 
   /** Notes that the binlog has been read past every DDL behind these tables. */
@@ -91,10 +113,16 @@ final class BinlogWorker extends Worker {
   private void skipAhead() throws InterruptedException {
     Optional<GtidSet> stop = task.stops.stream().min(Comparator.comparingLong(GtidSet::count));
     do {
+      if (Vantage.of(access).isReplaced()) {
+        deliver(new Step.Ended(Journal.LOST));
+        return;
+      }
       long now = System.currentTimeMillis();
+      GtidSet primary = access.vtgate().primaryPosition(access.shard());
+      // Transactions that the shard has lost are forgotten, or no stream could ever start here.
       GtidSet position =
-          place.position.union(
-              stop.orElseGet(() -> access.vtgate().primaryPosition(access.shard())));
+          (primary.contains(place.position) ? place.position : stop.orElse(primary))
+              .union(stop.orElse(primary));
       // What is skipped may create a table, or mend a paused one.
       int schemaEvents = position.equals(place.position) ? 0 : 1;
       deliver(
@@ -113,20 +141,12 @@ final class BinlogWorker extends Worker {
   }
 
   /** vtgate answers a position that it cannot serve with 90 s of silence, so ask MySQL first. */
-  private void awaitTablet() throws InterruptedException {
-    TabletType type = access.settings().tabletType();
+  private void awaitTablet(TabletType type) throws InterruptedException {
     GtidSet position = place.position;
     BinlogSpan span = access.vtgate().binlogSpan(access.shard(), type);
     for (int poll = 0; !span.executed().contains(position); poll++) {
-      GtidSet primary = access.vtgate().primaryPosition(access.shard());
-      if (!primary.contains(position)) {
-        throw new PipelineStop(
-            "position-diverged",
-            "",
-            "The job is at %s, but the primary of shard %s has only %s. It is another database, or has lost transactions."
-                .formatted(position, access.shard(), primary),
-            "check source.endpoint and source.start, or " + VitessErrors.START_AFRESH);
-      }
+      Failovers.requireKnown(
+          access.shard(), position, access.vtgate().primaryPosition(access.shard()));
       if (poll == REPLICA_POLLS) {
         throw new TransientFailure(
             "tablet-behind",
@@ -136,6 +156,12 @@ final class BinlogWorker extends Worker {
       Thread.sleep(200);
       span = access.vtgate().binlogSpan(access.shard(), type);
     }
+    requireBinlog(position, type);
+  }
+
+  /** Fails if the binlog after a position has been purged. */
+  void requireBinlog(GtidSet position, TabletType type) {
+    BinlogSpan span = access.vtgate().binlogSpan(access.shard(), type);
     if (!position.contains(span.purged())
         && position.contains(
             access.vtgate().binlogSpan(access.shard(), TabletType.PRIMARY).purged())) {

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Copies one table of one shard, on a stream of its own. */
@@ -59,6 +60,11 @@ final class CopyWorker extends Worker {
     if (lastKey == null) {
       total = 0;
     }
+    Vantage vantage = Vantage.of(access);
+    if (vantage.isReplaced()) {
+      deliver(new Step.CopyAbandoned(table.name(), "the shard was resharded during its copy"));
+      return;
+    }
     Optional<LiveTable> live = access.catalog().table(table.name());
     Optional<String> change =
         live.isEmpty()
@@ -74,13 +80,14 @@ final class CopyWorker extends Worker {
         new Attempt(new LayoutGuard(access.catalog(), Map.of(table.name(), live.orElseThrow())));
     Optional<TableLastPK> resume = Optional.ofNullable(lastKey).map(LastKeys::decode);
     try (VStreamCall call =
-        access.vtgate().stream(Requests.copy(access.settings(), access.shard(), table, resume))) {
+        access.vtgate().stream(
+            Requests.copy(access.settings(), vantage.type(), access.shard(), table, resume))) {
       deliver(attempt.follow(call));
     } catch (TransientFailure failure) {
       if (!failure.finding().rule().equals(VitessErrors.TABLE_NOT_CACHED)) {
         throw failure;
       }
-      SchemaReload.provoke(access, replayed);
+      SchemaReload.provoke(access, vantage.type(), replayed);
       boolean first = replayed == FIRST_REPLAY;
       replayed = Math.min(replayed * 10, MAX_REPLAY);
       if (!first) {
@@ -96,6 +103,7 @@ final class CopyWorker extends Worker {
     final ImageWriter images = ImageWriter.forCopy(table, access.charsets());
     Rows.Builder batch = new Rows.Builder(origin);
     long nextRow = total;
+    long due = System.nanoTime();
     boolean fieldSeen;
     @Nullable GtidSet snapshot;
     Optional<TableLastPK> reached = Optional.empty();
@@ -170,8 +178,9 @@ final class CopyWorker extends Worker {
             "the copy of " + table.name() + " began without a snapshot");
       }
       if (nextRow > total) {
+        pace(nextRow - total);
         total = nextRow;
-        if (images.wantsPositions()) {
+        if (access.wantsPositions(table)) {
           GtidSet position = snapshot;
           batch.position(0, () -> position);
         }
@@ -186,6 +195,17 @@ final class CopyWorker extends Worker {
       return reached.isPresent()
           ? Optional.empty()
           : Optional.of(new Step.CopyEnded(table.name(), snapshot, total));
+    }
+
+    /**
+     * Not reading holds vtgate back, and that the tablet's scan. Time that was lost is not made up.
+     */
+    void pace(long rows) throws InterruptedException {
+      int rate = access.settings().copyRate();
+      if (rate > 0) {
+        due = Math.max(System.nanoTime(), due + TimeUnit.SECONDS.toNanos(rows) / rate);
+        TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
+      }
     }
 
     TransientFailure again(String why) {

@@ -55,18 +55,20 @@ final class Requests {
                 CHUNK_SIZE_FIELD, UnknownFieldSet.Field.newBuilder().addVarint(CHUNK_BYTES).build())
             .build();
     return request(
-            settings,
-            ShardGtid.newBuilder().setShard(shard).setGtid(position.toString()),
-            rules,
-            VStreamFlags.newBuilder().setIncludeReshardJournalEvents(true).setUnknownFields(chunks))
-        .toBuilder()
-        .setTabletType(onWire(type))
-        .build();
+        settings,
+        type,
+        ShardGtid.newBuilder().setShard(shard).setGtid(position.toString()),
+        rules,
+        VStreamFlags.newBuilder().setIncludeReshardJournalEvents(true).setUnknownFields(chunks));
   }
 
   /** One table and no position, so that Vitess mixes no binlog events into the copy. */
   static VStreamRequest copy(
-      SourceSettings settings, String shard, SourceTable table, Optional<TableLastPK> lastKey) {
+      SourceSettings settings,
+      TabletType type,
+      String shard,
+      SourceTable table,
+      Optional<TableLastPK> lastKey) {
     ShardGtid.Builder start = ShardGtid.newBuilder().setShard(shard);
     lastKey.ifPresent(start::addTablePKs);
     Rule rule =
@@ -76,11 +78,7 @@ final class Requests {
                 column.type().kind() == ColumnType.Kind.FLOAT
                     ? ExactFloat.selectItem(column.name())
                     : MySql.name(column.name()));
-    return request(settings, start, List.of(rule), VStreamFlags.newBuilder());
-  }
-
-  private static Topodata.TabletType onWire(TabletType type) {
-    return Topodata.TabletType.valueOf(type.name());
+    return request(settings, type, start, List.of(rule), VStreamFlags.newBuilder());
   }
 
   private static Rule rule(SourceTable table, Function<Column, String> item) {
@@ -93,17 +91,22 @@ final class Requests {
 
   private static VStreamRequest request(
       SourceSettings settings,
+      TabletType type,
       ShardGtid.Builder start,
       List<Rule> rules,
       VStreamFlags.Builder flags) {
     return VStreamRequest.newBuilder()
-        .setTabletType(onWire(settings.tabletType()))
+        .setTabletType(Topodata.TabletType.valueOf(type.name()))
         .setVgtid(VGtid.newBuilder().addShardGtids(start.setKeyspace(settings.keyspace())))
         .setFilter(
             Filter.newBuilder()
                 .addAllRules(rules)
                 .setFieldEventMode(Filter.FieldEventMode.ERR_ON_MISMATCH))
-        .setFlags(flags.setHeartbeatInterval(1).setExcludeKeyspaceFromTableName(true))
+        .setFlags(
+            flags
+                .setHeartbeatInterval(1)
+                .setExcludeKeyspaceFromTableName(true)
+                .setCells(String.join(",", settings.access().cells())))
         .build();
   }
 }

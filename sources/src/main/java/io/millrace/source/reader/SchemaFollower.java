@@ -123,6 +123,15 @@ final class SchemaFollower {
     }
   }
 
+  /** For when no look can settle what an event without text has done. */
+  void leaveOutDoubted(String reason) {
+    for (TableUpdate known : tables().values()) {
+      if (known.stale() == null && known.storage() != null && known.storage().doubted()) {
+        rewritten(known.table(), reason);
+      }
+    }
+  }
+
   void leaveOut(String name, String reason) {
     find(name).ifPresent(table -> update(table, null, reason));
   }

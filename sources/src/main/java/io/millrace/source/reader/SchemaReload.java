@@ -6,6 +6,7 @@ import io.millrace.model.GtidSet;
 import io.millrace.model.GtidSet.Interval;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TransientFailure;
+import io.millrace.source.TabletType;
 import io.millrace.source.vtgate.VStreamCall;
 import io.millrace.source.vtgate.Vtgate.BinlogSpan;
 import java.util.List;
@@ -20,18 +21,14 @@ final class SchemaReload {
 
   private SchemaReload() {}
 
-  static void provoke(ShardAccess access, long transactions) throws InterruptedException {
-    BinlogSpan span = access.vtgate().binlogSpan(access.shard(), access.settings().tabletType());
+  static void provoke(ShardAccess access, TabletType type, long transactions)
+      throws InterruptedException {
+    BinlogSpan span = access.vtgate().binlogSpan(access.shard(), type);
     GtidSet position = withoutLast(span.executed(), transactions).union(span.purged());
     BinlogDecoder decoder = new BinlogDecoder(access.shard(), position);
     try (VStreamCall call =
         access.vtgate().stream(
-            Requests.binlog(
-                access.settings(),
-                access.settings().tabletType(),
-                access.shard(),
-                position,
-                List.of()))) {
+            Requests.binlog(access.settings(), type, access.shard(), position, List.of()))) {
       for (int silent = 0;
           silent < SILENT_HEARTBEATS && !decoder.position().contains(span.executed()); ) {
         for (VEvent event : call.next()) {

@@ -1,13 +1,14 @@
 package io.millrace.source.reader;
 
+import io.millrace.model.Mode;
 import io.millrace.model.Origin;
 import io.millrace.model.Retry;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.catalog.ShardCatalog;
+import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.value.Charsets;
 import io.millrace.source.vtgate.Vtgate;
-import org.apache.flink.metrics.Counter;
 
 /** What the workers of one shard share. */
 record ShardAccess(
@@ -17,14 +18,19 @@ record ShardAccess(
     int epoch,
     Charsets charsets,
     Handover handover,
-    Counter retries) {
+    ShardMetrics metrics) {
 
   ShardCatalog catalog() {
     return new ShardCatalog(vtgate, shard);
   }
 
   Retry newRetry() {
-    return new Retry(settings.retryTimeout(), retries::inc);
+    return new Retry(settings.retryTimeout(), metrics.retries()::inc);
+  }
+
+  /** Whether a table's batches carry {@link io.millrace.model.Rows#positions}. */
+  boolean wantsPositions(SourceTable table) {
+    return settings.positions() || table.mode() == Mode.CONNECT;
   }
 
   Origin originOf(TablePlan plan) {

@@ -1,8 +1,8 @@
 package io.millrace.source.reader;
 
-import io.millrace.model.Progress;
 import io.millrace.model.StreamEvent;
 import io.millrace.source.split.KeyspacePlan;
+import io.millrace.source.split.ShardReport;
 import io.millrace.source.split.ShardSplit;
 import java.util.List;
 import java.util.Objects;
@@ -16,10 +16,12 @@ final class ShardRunner {
   private final ShardState state;
   private @Nullable BinlogWorker binlog;
   private @Nullable CopyWorker copy;
+  private boolean restored;
 
   ShardRunner(ShardAccess access, ShardSplit split) {
     this.access = access;
     state = new ShardState(split.reselected(access.settings()), access::originOf);
+    restored = !split.tables().isEmpty();
   }
 
   void adopt(KeyspacePlan plan, Consumer<StreamEvent> out) {
@@ -29,6 +31,7 @@ final class ShardRunner {
 
   void apply(Step step, Consumer<StreamEvent> out) {
     state.apply(step, out);
+    access.metrics().record(step);
     updateWorkers();
   }
 
@@ -36,8 +39,12 @@ final class ShardRunner {
     return state.toSplit();
   }
 
-  Progress.Shard toProgress() {
-    return state.toProgress(access.retries().getCount());
+  ShardReport toReport() {
+    return state.toReport(access.metrics().retries().getCount());
+  }
+
+  boolean hasEnded() {
+    return state.hasEnded();
   }
 
   List<Worker> workers() {
@@ -49,20 +56,22 @@ final class ShardRunner {
       return;
     }
     BinlogWorker.Task task = state.binlogTask();
-    boolean waits = state.binlogWaits();
+    boolean waits = state.hasEnded() || state.binlogWaits();
+    access.metrics().ended(state.hasEnded());
     if (binlog != null && (waits || !binlog.task().equals(task))) {
       binlog.cancel();
       binlog = null;
     }
     if (binlog == null && !waits) {
-      binlog = new BinlogWorker(access, task, state.place());
+      binlog = new BinlogWorker(access, task, state.place(), restored);
+      restored = false;
       binlog.start();
     }
-    if (copy != null && !state.isCopying(copy.plan())) {
+    if (copy != null && (state.hasEnded() || !state.isCopying(copy.plan()))) {
       copy.cancel();
       copy = null;
     }
-    if (copy == null) {
+    if (copy == null && !state.hasEnded()) {
       copy = state.nextCopy().map(table -> new CopyWorker(access, table)).orElse(null);
       if (copy != null) {
         copy.start();

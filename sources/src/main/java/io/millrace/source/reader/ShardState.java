@@ -1,5 +1,8 @@
 package io.millrace.source.reader;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.model.Finding;
 import io.millrace.model.GtidSet;
 import io.millrace.model.KeyRange;
 import io.millrace.model.Lineage;
@@ -10,12 +13,15 @@ import io.millrace.model.Progress.Phase;
 import io.millrace.model.Rows;
 import io.millrace.model.StreamEvent;
 import io.millrace.model.TableLayout;
+import io.millrace.source.split.Journal;
 import io.millrace.source.split.KeyspacePlan;
+import io.millrace.source.split.ShardReport;
 import io.millrace.source.split.ShardSplit;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.split.TableState;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +49,10 @@ final class ShardState {
   /** Tables whose phase ends at a position, so that most steps need not look at any table. */
   private final Set<String> awaitingPosition = new HashSet<>();
 
+  private final Map<String, Long> changedAt;
+  private final Set<Finding> findings = new LinkedHashSet<>();
+  private final Map<String, Finding> broken = new TreeMap<>();
+  private @Nullable Journal journal;
   private GtidSet position;
   private Map<String, List<String>> shadows;
   private boolean unsure = true;
@@ -58,6 +68,8 @@ final class ShardState {
     tables = new TreeMap<>(split.tables());
     position = split.position();
     shadows = split.shadows();
+    journal = split.journal();
+    changedAt = new TreeMap<>(requireNonNullElse(split.changedAt(), Map.of()));
   }
 
   /** Takes on new generations. The first plan after a restore also repeats Layout and Copied. */
@@ -93,6 +105,9 @@ final class ShardState {
     if (entry.status() == Progress.Status.DROPPED) {
       news |= state.phase() != Phase.DROPPED;
       state = state.in(Phase.DROPPED, position);
+    } else if (entry.status() == Progress.Status.HELD) {
+      broken.remove(entry.plan().table().name());
+      state = state.in(Phase.STALE, position);
     } else if (entry.status() == Progress.Status.PAUSED && !planned) {
       // It may be paused for changes that this shard cannot read either.
       state = state.in(Phase.STALE, position);
@@ -124,6 +139,13 @@ final class ShardState {
               .in(Phase.SCANNED, ended.snapshot()));
     } else if (step instanceof Step.CopyAbandoned abandoned) {
       leaveOut(abandoned.table(), abandoned.reason());
+    } else if (step instanceof Step.Ended ended) {
+      journal = ended.journal();
+      phasesChanged = true;
+    } else if (step instanceof Step.Noticed noticed) {
+      findings.add(noticed.finding());
+    } else if (step instanceof Step.Broken reasons) {
+      broken.putAll(reasons.reasons());
     }
     passMarks(out);
   }
@@ -133,6 +155,9 @@ final class ShardState {
     TableState before = stateOf(name);
     TableState after = before.as(before.plan().with(update.table()), update.storage());
     put(after);
+    if (!after.plan().equals(before.plan())) {
+      changedAt.put(name, (currentAsOf == 0 ? System.currentTimeMillis() : currentAsOf) / 1000);
+    }
     if (update.stale() != null) {
       leaveOut(name, update.stale());
     } else if (!after.plan().equals(before.plan())) {
@@ -198,7 +223,27 @@ final class ShardState {
 
   ShardSplit toSplit() {
     return new ShardSplit(
-        restored.keyspace(), restored.shard(), restored.epoch(), position, tables, shadows);
+        restored.keyspace(),
+        restored.shard(),
+        restored.epoch(),
+        position,
+        tables,
+        shadows,
+        journal,
+        changedAt.isEmpty() ? null : Map.copyOf(changedAt));
+  }
+
+  boolean hasEnded() {
+    return journal != null;
+  }
+
+  ShardReport toReport(long retries) {
+    return new ShardReport(
+        restored.shard(),
+        toProgress(retries),
+        hasEnded() ? toSplit() : null,
+        List.copyOf(findings),
+        Map.copyOf(broken));
   }
 
   Progress.Shard toProgress(long retries) {
@@ -211,7 +256,8 @@ final class ShardState {
                     state.plan().generation().number(),
                     state.phase(),
                     state.copiedRows(),
-                    changedLineage(state))));
+                    changedLineage(state),
+                    changedAt.get(name))));
     return new Progress.Shard(
         position, currentAsOf, changes, retries, schemaEvents, unsure, progress);
   }

@@ -1,8 +1,10 @@
 package io.millrace.source.reader;
 
+import io.millrace.model.Finding;
 import io.millrace.model.GtidSet;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Rows;
+import io.millrace.source.split.Journal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,15 @@ sealed interface Step {
   record CopyEnded(String table, GtidSet snapshot, long total) implements Step {}
 
   record CopyAbandoned(String table, String reason) implements Step {}
+
+  /** The shard has no more changes. */
+  record Ended(Journal journal) implements Step {}
+
+  /** Something that the user must know, though the shard goes on. */
+  record Noticed(Finding finding) implements Step {}
+
+  /** Tables that are about to be left out, and are to rest and not be copied again. */
+  record Broken(Map<String, Finding> reasons) implements Step {}
 
   record Failed(PipelineStop stop) implements Step {}
 }

@@ -4,8 +4,6 @@ import binlogdata.Binlogdata.MinimalSchema;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Names;
-import io.millrace.model.PipelineStop;
-import io.millrace.model.TransientFailure;
 import io.millrace.source.catalog.ShardCatalog;
 import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.vtgate.MySql;
@@ -79,25 +77,12 @@ final class TrackedSchemas {
     }
   }
 
-  /** A host that hides Vitess's own tables reads as having no versions. */
   private List<ResultRow> select(String item, String condition) {
-    try {
-      return catalog
-          .vtgate()
-          .queryPrimary(
-              catalog.shard(),
-              "select "
-                  + item
-                  + " from _vt.schema_version where "
-                  + condition
-                  + " order by id desc limit 1");
-    } catch (PipelineStop denied) {
-      return List.of();
-    } catch (TransientFailure failure) {
-      if (failure.finding().cause().matches(".*(errno (1044|1049|1142|1146)|VT05003).*")) {
-        return List.of();
-      }
-      throw failure;
-    }
+    return catalog.sidecar(
+        "select "
+            + item
+            + " from _vt.schema_version where "
+            + condition
+            + " order by id desc limit 1");
   }
 }

@@ -2,16 +2,20 @@ package io.millrace.source.split;
 
 import io.millrace.model.GtidSet;
 import io.millrace.source.SourceSettings;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceSplit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One shard, and all that is needed to go on reading it.
  *
  * @param position the last transaction whose rows have all been emitted
  * @param shadows per shadow table of an online DDL, its ALTER statements so far
+ * @param journal the shard's end, once it has been reached
+ * @param changedAt per table, seconds since 1970 of its last DDL; null if there has been none
  */
 public record ShardSplit(
     String keyspace,
@@ -19,8 +23,10 @@ public record ShardSplit(
     int epoch,
     GtidSet position,
     Map<String, TableState> tables,
-    Map<String, List<String>> shadows)
-    implements SourceSplit {
+    Map<String, List<String>> shadows,
+    @Nullable Journal journal,
+    @Nullable Map<String, Long> changedAt)
+    implements SourceSplit, Serializable {
 
   public ShardSplit {
     tables = Map.copyOf(tables);
@@ -33,7 +39,7 @@ public record ShardSplit(
         (name, state) ->
             state.as(
                 state.plan().with(state.plan().table().reselected(settings)), state.storage()));
-    return new ShardSplit(keyspace, shard, epoch, position, next, shadows);
+    return new ShardSplit(keyspace, shard, epoch, position, next, shadows, journal, changedAt);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.millrace.source.split;
 
 import io.millrace.model.GtidSet;
 import io.millrace.model.Progress.Phase;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,8 @@ public record TableState(
     Phase phase,
     GtidSet mark,
     @Nullable String lastKey,
-    long copiedRows) {
+    long copiedRows)
+    implements Serializable {
 
   public TableState in(Phase next, GtidSet nextMark) {
     return new TableState(plan, storage, next, nextMark, null, copiedRows);

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.millrace.model.ByteWriter;
 import io.millrace.model.Column;
 import io.millrace.model.ColumnType.Kind;
-import io.millrace.model.Mode;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Rows;
 import io.millrace.source.catalog.SourceTable;
@@ -31,10 +30,7 @@ public final class ImageWriter {
   private final boolean needsRepair;
   private final int[] lengths;
 
-  private final boolean wantsPositions;
-
-  private ImageWriter(SourceTable table, List<Optional<UnaryOperator<byte[]>>> repairs) {
-    wantsPositions = table.mode() == Mode.CONNECT;
+  private ImageWriter(List<Optional<UnaryOperator<byte[]>>> repairs) {
     this.repairs = repairs;
     needsRepair = repairs.stream().anyMatch(Optional::isPresent);
     lengths = new int[repairs.size()];
@@ -42,19 +38,12 @@ public final class ImageWriter {
 
   public static ImageWriter forCopy(SourceTable table, Charsets charsets) {
     return new ImageWriter(
-        table,
         table.selectedColumns().stream().map(column -> inCopy(table, column, charsets)).toList());
   }
 
   public static ImageWriter forBinlog(SourceTable table, Charsets charsets) {
     return new ImageWriter(
-        table,
         table.selectedColumns().stream().map(column -> inBinlog(table, column, charsets)).toList());
-  }
-
-  /** Whether the table's batches carry {@link Rows#positions}. */
-  public boolean wantsPositions() {
-    return wantsPositions;
   }
 
   public void write(Query.Row row, Rows.Builder batch) {

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 public final class ResultRow {
   private final @Nullable ByteString[] cells;
 
+  ResultRow(@Nullable ByteString[] cells) {
+    this.cells = cells;
+  }
+
   ResultRow(Query.Row row) {
     cells = new ByteString[row.getLengthsCount()];
     int start = 0;

@@ -2,6 +2,7 @@ package io.millrace.source.vtgate;
 
 import io.grpc.Status;
 import io.millrace.model.PipelineStop;
+import io.millrace.model.Tls;
 import io.millrace.model.TransientFailure;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,7 @@ public final class VitessErrors {
   public static final String BINLOG_PURGED = "binlog-purged";
 
   public static final String UNREADABLE_BINLOG = "unreadable-binlog";
+  public static final String SHARD_DELETED = "shard-deleted";
 
   private static final int MAX_DETAIL = 400;
 
@@ -58,10 +60,10 @@ public final class VitessErrors {
               "The shard has committed a transaction with a tagged GTID, so Vitess cannot stream it.",
               "have the tagged GTIDs removed from the shard's gtid_executed, and " + START_AFRESH),
           new Permanent(
-              "resharded",
-              List.of("not all journaling participants", "shard provided in VGTID"),
-              "The keyspace has been resharded.",
-              START_AFRESH),
+              SHARD_DELETED,
+              List.of("shard provided in VGTID"),
+              "A shard was resharded and then deleted before the job had read it to its end.",
+              "let the job catch up before completing a reshard."),
           new Permanent(
               "backtick-in-table-name",
               List.of("UnescapeID err"),
@@ -95,6 +97,13 @@ public final class VitessErrors {
         return new PipelineStop(known.rule, "", known.cause, known.fix);
       }
     }
+    if (Tls.isDistrust(status.getCause())) {
+      return new PipelineStop(
+          "vitess-tls",
+          "",
+          "The certificate of " + endpoint + " is not trusted: " + detail(status) + ".",
+          "name its issuer as source.tls.ca, and use a host name that the certificate has.");
+    }
     String answer = "vtgate at " + endpoint + " answered " + detail(status) + ".";
     if (text.contains("is not present in the database")) {
       return new TransientFailure(
@@ -106,20 +115,23 @@ public final class VitessErrors {
     return switch (status.getCode()) {
       case UNAUTHENTICATED, PERMISSION_DENIED ->
           new PipelineStop(
-              "vitess-access", "", answer, "use a vtgate that lets this client read the keyspace.");
+              "vitess-access",
+              "",
+              answer,
+              "check source.username, source.password and source.auth. If only queries are refused over gRPC, set source.mysql-endpoint.");
       case UNIMPLEMENTED ->
           new PipelineStop(
               "vitess-endpoint",
               "",
               endpoint + " is not vtgate's gRPC service: " + detail(status) + ".",
               "set source.endpoint to vtgate's --grpc-port, and start vtgate with"
-                  + " --service-map=grpc-vtgateservice.");
+                  + " --service-map=grpc-vtgateservice. If the host serves only streams there, set source.mysql-endpoint.");
       default ->
           status.getCause() != null || status.getCode() == Status.Code.DEADLINE_EXCEEDED
               ? new TransientFailure(
                   "vitess-unavailable",
                   "Cannot reach vtgate at " + endpoint + ": " + detail(status) + ".",
-                  "check that vtgate runs, and that source.endpoint is its gRPC port.")
+                  "check that vtgate runs, that source.endpoint is its gRPC port, and that source.tls is as it expects.")
               : new TransientFailure(
                   "vitess-unavailable", answer, "check vtgate and the shard's tablets.");
     };

@@ -2,10 +2,10 @@ package io.millrace.source.vtgate;
 
 import io.grpc.ManagedChannel;
 import io.grpc.StatusRuntimeException;
-import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.millrace.model.GtidSet;
 import io.millrace.source.SourceSettings;
 import io.millrace.source.TabletType;
+import io.millrace.source.VitessAccess;
 import io.vitess.proto.Query.BoundQuery;
 import io.vitess.proto.Vtgate.Session;
 import io.vitess.proto.Vtgate.StreamExecuteRequest;
@@ -14,14 +14,17 @@ import io.vitess.proto.grpc.VitessGrpc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to vtgate, for one keyspace and any thread. Failures come out as {@link
  * VitessErrors} classifies them.
  */
 public final class Vtgate implements AutoCloseable {
-  /** Far above Vitess's own 16 MiB, so that raising the limit there is enough. */
-  private static final int MAX_MESSAGE_BYTES = 1 << 30;
+  /** Below both vttablet's own cap on a result, 10,000, and PlanetScale's 100,000. */
+  private static final int CAPPED_ROWS = 5000;
+
+  private static final int UNCAPPED_ROWS = 100_000_000;
 
   private static final int QUERY_SECONDS = 120;
   private static final int GREETING_SECONDS = 5;
@@ -30,21 +33,22 @@ public final class Vtgate implements AutoCloseable {
   private final String keyspace;
   private final ManagedChannel channel;
 
+  private final @Nullable MySqlQueries mysql;
+  private final boolean basicAuth;
+
   public Vtgate(SourceSettings settings) {
     endpoint = settings.endpoint();
     keyspace = settings.keyspace();
-    int colon = endpoint.lastIndexOf(':');
-    channel =
-        NettyChannelBuilder.forAddress(
-                endpoint.substring(0, colon), Integer.parseInt(endpoint.substring(colon + 1)))
-            .usePlaintext()
-            .directExecutor()
-            .disableRetry()
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            // Errors travel as metadata, and Vitess quotes whole statements in them.
-            .maxInboundMetadataSize(1 << 20)
-            .keepAliveTime(30, TimeUnit.SECONDS)
-            .build();
+    VitessAccess access = settings.access();
+    channel = Channels.open(endpoint, access);
+    mysql =
+        access.mysqlEndpoint() == null ? null : new MySqlQueries(access, access.mysqlEndpoint());
+    basicAuth = access.auth() == VitessAccess.Auth.BASIC;
+  }
+
+  /** How many rows one query may ask for. */
+  public int maxRows() {
+    return mysql != null || basicAuth ? CAPPED_ROWS : UNCAPPED_ROWS;
   }
 
   public String endpoint() {
@@ -55,9 +59,12 @@ public final class Vtgate implements AutoCloseable {
     return keyspace;
   }
 
-  /** Every serving shard of every keyspace, as "keyspace/shard". It fails within seconds. */
-  public List<String> allShards() {
-    return query("", "show vitess_shards", GREETING_SECONDS).stream()
+  /**
+   * Every shard of every keyspace that serves this type of tablet, as "keyspace/shard". It fails
+   * within seconds.
+   */
+  public List<String> allShards(TabletType type) {
+    return query("@" + type, "show vitess_shards", GREETING_SECONDS).stream()
         .map(row -> row.text(0))
         .toList();
   }
@@ -99,6 +106,9 @@ public final class Vtgate implements AutoCloseable {
 
   /** The streaming call has no cap on rows, which a wide schema's columns would exceed. */
   private List<ResultRow> query(String target, String sql, int seconds) {
+    if (mysql != null) {
+      return mysql.query(target, sql, seconds);
+    }
     StreamExecuteRequest request =
         StreamExecuteRequest.newBuilder()
             .setSession(Session.newBuilder().setTargetString(target).setAutocommit(true))
@@ -123,5 +133,8 @@ public final class Vtgate implements AutoCloseable {
   @Override
   public void close() {
     channel.shutdownNow();
+    if (mysql != null) {
+      mysql.close();
+    }
   }
 }

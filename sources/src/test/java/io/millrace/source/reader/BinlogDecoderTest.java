@@ -173,12 +173,6 @@ class BinlogDecoderTest {
   }
 
   @Test
-  void statementsAndReshardsStopTheJob() {
-
-    assertStops("resharded", "", event(VEventType.JOURNAL));
-  }
-
-  @Test
   void refusesRowsOutOfPlace() {
     assertThatIllegalStateException()
         .isThrownBy(() -> accept(insert("a", 1)))
@@ -217,7 +211,8 @@ class BinlogDecoderTest {
               throw new AssertionError(query);
             });
     for (String table : List.of("a", "b")) {
-      decoder.trust(Fixtures.origin(table), ImageWriter.forBinlog(Fixtures.table(table), charsets));
+      decoder.trust(
+          Fixtures.origin(table), ImageWriter.forBinlog(Fixtures.table(table), charsets), false);
     }
     return decoder;
   }

@@ -19,7 +19,7 @@ class VitessErrorsTest {
     "partial row image encountered,partial-row-image",
     "unexpected statement type XA,unreadable-binlog",
     "invalid interval,tagged-gtid",
-    "not all journaling participants are in the stream,resharded",
+    "shard provided in VGTID,shard-deleted",
     "UnescapeID err,backtick-in-table-name",
     "trying to send message larger than max,row-too-large"
   })

@@ -1,4 +1,4 @@
-package io.millrace.sink;
+package io.millrace.model;
 
 import java.io.Serializable;
 

@@ -1,0 +1,61 @@
+package io.millrace.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+
+class ReshardIT extends OnOwnServers {
+  private static final String TABLES =
+      "tables: [t, {name: events, mode: log}]\njob: {checkpoint-interval: 300ms, parallelism: 2}";
+
+  /** Each reshard takes long, so they follow each other, and the job meets each in another way. */
+  @Test
+  void splitsAndMergesLoseNothingAndCostNoCopy() throws Exception {
+    createTables("t", "events");
+    tabletType = "replica";
+    pipeline(TABLES);
+    run(0);
+    Command job = startJob().await("caught up");
+    try (Writes writes = startWrites("t", "events")) {
+      // A split while it runs, with the replicas switched first.
+      keyspace = nextSharding();
+      cluster.beginReshard(keyspace);
+      cluster.switchTraffic(KEYSPACE, "replica,rdonly");
+      awaitFlow(job, "t");
+      cluster.switchTraffic(KEYSPACE, "primary");
+      job.await("resharded: [0] became [-80, 80-]");
+      awaitFlow(job, "t");
+      job.stop();
+      cluster.completeReshard(keyspace);
+
+      // A merge while it is stopped, and a kill just after the journal.
+      keyspace = nextSharding();
+      cluster.beginReshard(keyspace);
+      cluster.switchTraffic(KEYSPACE, "replica,rdonly,primary");
+      writes.awaitSome();
+      spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString())
+          .await("resharded: [-80, 80-] became [0]")
+          .abandon();
+      writes.awaitSome();
+    }
+    Callable<Void> backToTheKill = saveState();
+    runAndVerify();
+    assertThat(List.of(generation("t"), generation("events"))).containsOnly(1);
+    assertThat(
+            target(
+                "SELECT id, argMax(v, _version) FROM $.events FINAL GROUP BY id HAVING argMax(_op, _version) != 'delete' ORDER BY id"))
+        .hasSizeGreaterThan(100)
+        .isEqualTo(mysql("select concat(id, '|', v) from events order by id"));
+
+    // That state still needs the old shards, so without them only a copy helps.
+    cluster.completeReshard(keyspace);
+    backToTheKill.call();
+    assertThat(run(1)).contains("[shard-deleted]", "millrace resync");
+    start("resync", file().toString(), "--all").expect(0);
+    reconnect();
+    sql("delete from t where id < 100");
+    runAndVerify();
+  }
+}
