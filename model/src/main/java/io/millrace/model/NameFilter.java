@@ -1,10 +1,9 @@
 package io.millrace.model;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
@@ -20,7 +19,20 @@ public record NameFilter(String prefix, List<String> include, List<String> exclu
   public static final NameFilter ALL = new NameFilter("", List.of(), List.of());
 
   /** A list can have thousands of entries, and a process has few lists. */
-  private static final Map<List<String>, Pattern> COMPILED = new ConcurrentHashMap<>();
+  private static final Map<Key, NameList> COMPILED = new ConcurrentHashMap<>();
+
+  /** A list's own hash would read all of its entries for each name. */
+  private record Key(List<String> expressions) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key key && Objects.equals(expressions, key.expressions);
+    }
+
+    @Override
+    public int hashCode() {
+      return expressions.size() + expressions.get(0).hashCode();
+    }
+  }
 
   public boolean accepts(String name) {
     return (include.isEmpty() || matchesAny(include, name)) && !excludes(name);
@@ -42,9 +54,7 @@ public record NameFilter(String prefix, List<String> include, List<String> exclu
   private boolean matchesAny(List<String> expressions, String name) {
     return !expressions.isEmpty()
         && COMPILED
-            .computeIfAbsent(
-                expressions, all -> compile(all.stream().collect(joining(")|(?:", "(?:", ")"))))
-            .matcher(prefix + name)
-            .matches();
+            .computeIfAbsent(new Key(expressions), key -> new NameList(expressions))
+            .matches(prefix + name);
   }
 }

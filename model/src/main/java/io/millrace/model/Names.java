@@ -51,9 +51,16 @@ public final class Names {
         .min(Comparator.comparingInt(name -> distance(wanted, name.toLowerCase(Locale.ROOT))));
   }
 
-  /** A sentence that offers the nearest name, after a space; empty if there are no names. */
+  /** A sentence that offers the nearest name, after a space; empty if none is near. */
   public static String suggestion(String typed, Collection<String> names) {
-    return nearest(typed, names).map(name -> " Did you mean '" + name + "'?").orElse("");
+    return nearest(
+            typed,
+            names.stream()
+                .filter(
+                    name -> isNear(typed.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)))
+                .toList())
+        .map(name -> " Did you mean '" + name + "'?")
+        .orElse("");
   }
 
   /** A YAML scalar that reads back as this text. */
@@ -71,6 +78,21 @@ public final class Names {
 
   public static String yaml(Collection<String> texts) {
     return texts.stream().map(Names::yaml).collect(joining(", ", "[", "]"));
+  }
+
+  /** The qualifiers that two names share make them no nearer. */
+  private static boolean isNear(String typed, String name) {
+    int dot = typed.indexOf('.') + 1;
+    if (dot > 0 && name.regionMatches(0, typed, 0, dot)) {
+      return isNear(typed.substring(dot), name.substring(dot));
+    }
+    String shorter = typed.length() < name.length() ? typed : name;
+    String longer = typed.length() < name.length() ? name : typed;
+    int limit = Math.min(Math.max(2, typed.length() / 3), longer.length() / 2);
+    return (shorter.length() >= 3 && longer.contains(shorter))
+        || longer.matches("(?s).*[._]" + Pattern.quote(shorter))
+        || (dot > 0 && name.endsWith(typed.substring(dot - 1)))
+        || new LevenshteinDistance(limit).apply(typed, name) >= 0;
   }
 
   /** A part of a name, or a name with more around it, is nearer than its length suggests. */

@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NamesTest {
   @Test
@@ -22,6 +23,12 @@ class NamesTest {
   void suggestsTheNearestName(String typed, String nearest) {
     assertThat(Names.suggestion(typed, List.of("items", "orders", "customer_address_history")))
         .isEqualTo(" Did you mean '" + nearest + "'?");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zebra", "x", "shipments", "commerce.orders.zebra"})
+  void suggestsNothingThatIsFarOff(String typed) {
+    assertThat(Names.suggestion(typed, List.of("id", "items", "commerce.orders.id"))).isEmpty();
   }
 
   @Test
