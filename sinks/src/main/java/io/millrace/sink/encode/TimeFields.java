@@ -26,6 +26,11 @@ final class TimeFields {
   private static final int NANO_DIGITS = 9;
   private static final long LAST_DATETIME = 0xFFFF_FFFFL;
   private static final long LAST_DATE = 0xFFFF;
+
+  /** In seconds. ClickHouse stores a later DateTime64, and shows another time for it. */
+  private static final long YEAR_10000 =
+      LocalDate.of(10_000, 1, 1).toEpochDay() * ValueText.SECONDS_PER_DAY;
+
   private static final DateTimeFormatter ISO_OR_MYSQL =
       new DateTimeFormatterBuilder()
           .append(DateTimeFormatter.ISO_LOCAL_DATE)
@@ -50,13 +55,9 @@ final class TimeFields {
   static FieldEncoder of(FieldType field, TargetType type, @Nullable String format, ZoneId zone) {
     int width = widthOf(type);
     boolean days = type.family() == TargetType.Family.DATE;
-    boolean date32 = days && width == Integer.BYTES;
-    long least =
-        date32 ? Times.FIRST_DATE32.toEpochDay() : width == Long.BYTES ? Long.MIN_VALUE : 0;
-    long most =
-        date32
-            ? Times.LAST_DATE32.toEpochDay()
-            : days ? LAST_DATE : width == Long.BYTES ? Long.MAX_VALUE : LAST_DATETIME;
+
+    long least = leastOf(type);
+    long most = mostOf(type);
     if (field.isInteger()) {
       return (in, out) -> out.writeLow(NumberFields.within(in.whole(), least, most), width);
     }
@@ -79,6 +80,27 @@ final class TimeFields {
       }
       out.writeLow(ticks, width);
     };
+  }
+
+  private static long leastOf(TargetType type) {
+    if (type.family() == TargetType.Family.DATE) {
+      return type.bits() == Integer.SIZE ? Times.FIRST_DATE32.toEpochDay() : 0;
+    }
+    long seconds = Times.FIRST_DATETIME.toEpochDay() * ValueText.SECONDS_PER_DAY;
+    long perSecond = ValueText.power(type.scale());
+    return type.bits() != Long.SIZE
+        ? 0
+        : seconds < Long.MIN_VALUE / perSecond ? Long.MIN_VALUE : seconds * perSecond;
+  }
+
+  private static long mostOf(TargetType type) {
+    if (type.family() == TargetType.Family.DATE) {
+      return type.bits() == Integer.SIZE ? Times.LAST_DATE32.toEpochDay() : LAST_DATE;
+    }
+    long perSecond = ValueText.power(type.scale());
+    return type.bits() != Long.SIZE
+        ? LAST_DATETIME
+        : YEAR_10000 > Long.MAX_VALUE / perSecond ? Long.MAX_VALUE : YEAR_10000 * perSecond - 1;
   }
 
   private static long ticksOf(Instant instant, int scale) {
