@@ -24,7 +24,11 @@ public record Flow(
 
   /** Whether the receiver reads any of its topics. */
   public boolean isRead() {
-    return branches.stream().anyMatch(branch -> !(branch.fate() instanceof Branch.Unread));
+    // What the source's own transforms drop has no topic to be read.
+    List<Branch> published =
+        branches.stream().filter(branch -> branch.published() != null).toList();
+    return published.isEmpty()
+        || published.stream().anyMatch(branch -> !(branch.fate() instanceof Branch.Unread));
   }
 
   public List<TableName> targetsOf(String topic) {

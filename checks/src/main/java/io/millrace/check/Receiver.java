@@ -1,7 +1,7 @@
 package io.millrace.check;
 
 import io.millrace.check.schema.TargetTable;
-import io.millrace.model.Place;
+import io.millrace.model.Finding;
 import io.millrace.transform.Chain;
 import io.millrace.transform.DebeziumVersion;
 import io.millrace.transform.Option;
@@ -10,15 +10,18 @@ import io.millrace.transform.StepSettings;
 import io.millrace.transform.debezium.Connector;
 import io.millrace.transform.shape.Shape;
 import io.millrace.transform.step.Condition;
-import io.millrace.transform.step.Converter;
 import io.millrace.transform.step.Steps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What takes a connector's records into ClickHouse, with every transform on the way there. */
-public record Receiver(Kind kind, Chain chain, Routes routes) {
+/**
+ * What takes a connector's records into ClickHouse, with every transform on the way there.
+ *
+ * @param fault why it cannot read what the source's converter writes, if that is so
+ */
+public record Receiver(Kind kind, Chain chain, Routes routes, Optional<Finding> fault) {
 
   /** What is known of how it writes. */
   public enum Kind {
@@ -35,16 +38,16 @@ public record Receiver(Kind kind, Chain chain, Routes routes) {
       Kind kind, List<StepSettings> steps, DebeziumVersion version, Routes routes) {
     List<StepSettings> all = new ArrayList<>(steps);
     Options sink = routes.options();
-    if (sink.bool(Steps.SINK_UNWRAP, false)) {
-      all.add(
-          new StepSettings(
-              "sink", Steps.SINK_UNWRAP, Options.none(sink.placeOf(Steps.SINK_UNWRAP))));
+    for (String option : List.of(Steps.SINK_UNWRAP, Steps.SINK_JSON)) {
+      if (sink.bool(option, false)) {
+        all.add(new StepSettings("sink", option, Options.none(sink.placeOf(option))));
+      }
     }
     Condition subscription =
         sink.find("topics", "topics.regex").isPresent()
             ? Condition.onTopic(routes::reads)
             : Condition.ALWAYS;
-    return new Receiver(kind, new Chain(all, version, subscription), routes);
+    return new Receiver(kind, new Chain(all, version, subscription), routes, Optional.empty());
   }
 
   /** A sink connector of any class. */
@@ -58,11 +61,13 @@ public record Receiver(Kind kind, Chain chain, Routes routes) {
             known ? Routes.Naming.TOPIC : Routes.Naming.GUESS,
             database,
             table -> Optional.empty());
+    Wire wire = Wire.toConnector(source.options(), sink, known);
     return of(
-        known ? Kind.CLICKHOUSE_CONNECTOR : Kind.UNKNOWN,
-        stepsOf(source.options(), sink),
-        source.version(),
-        routes);
+            known ? Kind.CLICKHOUSE_CONNECTOR : Kind.UNKNOWN,
+            wire.between(source.options(), sink),
+            source.version(),
+            routes)
+        .behind(wire);
   }
 
   public static Receiver ofKafkaTable(Connector source, TargetTable table) {
@@ -72,18 +77,7 @@ public record Receiver(Kind kind, Chain chain, Routes routes) {
             .map(Option::value)
             .orElse("")
             .toLowerCase(Locale.ROOT);
-    List<StepSettings> steps = new ArrayList<>(StepSettings.listedIn(source.options()));
-    if (format.startsWith("json")) {
-      steps.add(converter(Converter.JSON, false, source.options()));
-      if (source.options().bool("value.converter.schemas.enable", false)) {
-        Place place = source.options().placeOf("value.converter.schemas.enable");
-        steps.add(
-            new StepSettings(
-                "value.converter.schemas.enable",
-                "HoistField$Value",
-                new Options(place, List.of(new Option("field", "payload", place)))));
-      }
-    }
+    Wire wire = Wire.toKafkaTable(source.options(), table);
     Options topics =
         new Options(
             table.place(),
@@ -99,48 +93,17 @@ public record Receiver(Kind kind, Chain chain, Routes routes) {
             table.name().database(),
             any -> Optional.of(table.name().name()));
     return of(
-        format.matches("jsonas.*|lineasstring|rawblob") ? Kind.KAFKA_ENGINE_RAW : Kind.KAFKA_ENGINE,
-        steps,
-        source.version(),
-        routes);
+            format.matches("jsonas.*|lineasstring|rawblob")
+                ? Kind.KAFKA_ENGINE_RAW
+                : Kind.KAFKA_ENGINE,
+            wire.between(source.options(), topics),
+            source.version(),
+            routes)
+        .behind(wire);
   }
 
-  /** The source's transforms, the converter, and the sink's. */
-  public static List<StepSettings> stepsOf(Options source, Options sink) {
-    List<StepSettings> steps = new ArrayList<>(StepSettings.listedIn(source));
-    Options owner =
-        sink.find("value.converter", "value.converter.schemas.enable", "input.data.format")
-                .isPresent()
-            ? sink
-            : source;
-    String format =
-        owner.find("input.data.format", "output.data.format").map(Option::value).orElse("");
-    String type = owner.text("value.converter", Converter.JSON);
-    boolean schemaless =
-        format.equalsIgnoreCase("JSON")
-            || type.matches("(?i).*(string|bytearray)converter")
-            || (type.matches("(?i)(.*\\.)?jsonconverter")
-                && !owner.bool("value.converter.schemas.enable", true))
-            || sink.bool("bypassRowBinary", false);
-    // With schemas every converter gives the same records.
-    steps.add(
-        converter(
-            Converter.JSON,
-            !schemaless,
-            new Options(owner.placeOf("value.converter"), source.all())));
-    steps.addAll(StepSettings.listedIn(sink));
-    return steps;
-  }
-
-  private static StepSettings converter(String type, boolean schemas, Options source) {
-    List<Option> options =
-        new ArrayList<>(
-            List.of(new Option("schemas.enable", Boolean.toString(schemas), source.place())));
-    source
-        .find("value.converter.decimal.format", "json.output.decimal.format")
-        .ifPresent(
-            format -> options.add(new Option("decimal.format", format.value(), format.place())));
-    return new StepSettings("converter", type, new Options(source.place(), options));
+  private Receiver behind(Wire wire) {
+    return new Receiver(kind, chain, routes, wire.fault());
   }
 
   /** The field of a record that feeds a column. Only the Kafka engine can read a name as a path. */

@@ -2,6 +2,7 @@ package io.millrace.check;
 
 import io.millrace.check.rule.CaptureRules;
 import io.millrace.check.rule.ChainRules;
+import io.millrace.check.rule.ConverterRules;
 import io.millrace.check.rule.DeleteRules;
 import io.millrace.check.rule.KeyRules;
 import io.millrace.check.rule.NameRules;
@@ -13,6 +14,7 @@ import io.millrace.check.schema.TargetSchema;
 import io.millrace.model.Finding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Applies the rules. A pull request, a preflight and the running job all come through here. */
 public final class Review {
@@ -46,6 +48,7 @@ public final class Review {
   public List<Finding> ofEachTable() {
     List<Finding> findings = new ArrayList<>();
     for (Flow flow : flows) {
+      ConverterRules.of(flow).ifPresent(findings::add);
       findings.addAll(ChainRules.failures(flow));
       findings.addAll(TopicRules.missingTargets(flow, targets));
     }
@@ -79,6 +82,11 @@ public final class Review {
     if (arrival.flow().receiver().kind() == Receiver.Kind.KAFKA_ENGINE_RAW) {
       return List.of();
     }
+    Optional<Finding> unreadable =
+        ConverterRules.of(arrival.flow()).or(() -> ConverterRules.wrapped(arrival));
+    if (unreadable.isPresent()) {
+      return List.of(unreadable.get());
+    }
     List<Finding> findings = new ArrayList<>(new NameRules(arrival).findings());
     // What else is wrong with a table whose columns are not even fed would only distract.
     if (findings.stream()
@@ -87,8 +95,9 @@ public final class Review {
                     finding.isError() && !finding.rule().equals(Rule.SINK_COLUMN_NOT_CAPTURED.id()))
         && arrival.branches().stream().allMatch(arrival::isKnown)) {
       findings.addAll(TypeRules.of(arrival));
-      findings.addAll(DeleteRules.of(arrival));
-      findings.addAll(KeyRules.of(arrival, targets));
+      List<Landing> landings = Landing.allOf(arrival, targets);
+      findings.addAll(DeleteRules.of(arrival, landings));
+      findings.addAll(KeyRules.of(arrival, landings));
     }
     return findings;
   }

@@ -32,7 +32,8 @@ public final class Routes {
           "dbTopicSplitChar",
           "suppressTableExistenceException",
           "dateTimeFormats",
-          "debeziumCDCEnabled");
+          "debeziumCDCEnabled",
+          "bypassRowBinary");
 
   /** What a topic's table is called if no map names it. */
   public enum Naming {

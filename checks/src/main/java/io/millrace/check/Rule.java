@@ -20,6 +20,7 @@ public enum Rule {
   CAPTURED_TABLE_MISSING(Severity.WARNING, "An entry of a table list matches nothing."),
   TOPIC_TABLE_MAPPING(
       Severity.ERROR, "Nothing produces a topic that is read, or a topic has no table."),
+  CONVERTER_MISMATCH(Severity.ERROR, "A reader expects another format than the source writes."),
   MV_COLUMN_MATCH(Severity.ERROR, "A materialized view disagrees with its target."),
   SCHEMA_BEFORE_CONNECTOR(Severity.WARNING, "A change adds a column without capturing it."),
   COLUMN_TYPE(Severity.WARNING, "A column's type cannot hold its field."),

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckCommandTest extends Offline {
   private static final String TYPO =
@@ -116,6 +117,66 @@ class CheckCommandTest extends Offline {
     write("mysql/R__last.sql", "alter table t rename column d to e;");
 
     expect(findings(table("id Int32, e Int32, __deleted String")));
+  }
+
+  @Test
+  void aNameThatOnlyEndsInDownIsNoDownHalf() throws Exception {
+    write("mysql/2_cool_down.sql", "alter table t add a int not null;");
+    write("mysql/3_b-up.sql", "alter table t add b int not null;");
+    write("mysql/3_b-down.sql", "drop table t;");
+    write("mysql/4_c.sql", "alter table t add c int not null;");
+    write("mysql/4_c_rollback.sql", "drop table t;");
+    write("mysql/4_undo.sql", "drop table t;");
+    write("mysql/V4__add_cool_down.sql", "alter table t add d int not null;");
+
+    expect(findings(table("id Int32, a Int32, b Int32, c Int32, d Int32, __deleted String")));
+  }
+
+  @Test
+  void aCommentNeedsNoSpaceInAMigration() throws Exception {
+    migration =
+        """
+        --liquibase formatted sql
+        --changeset a:1
+        create table t (id int primary key, --it's the key
+          kind enum('--a') not null, n int not null default (1--1))
+        --rollback drop table t;
+        --changeset a:2
+        alter table t add b int not null; --and
+        alter table t add c int not null;""";
+    expect(
+        findings(
+            table("id Int32, kind Enum8('--a' = 1), n Int32, b Int32, c Int32, __deleted String")));
+  }
+
+  @Test
+  void theRowsOfAPostgresDumpAreNoStatements() throws Exception {
+    source = "connector.class=PostgresConnector\ntopic.prefix=p\n" + UNWRAP;
+    sink = CLICKHOUSE.replace("ks", "public");
+    migration =
+        "create table t (id int primary key, copy text);\nCOPY public.t (id, copy) FROM stdin;\n1\tit's; drop table t;\n\\.\nalter table t add late int not null;";
+    expect(findings(table("id Int32, late Int32, __deleted String")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "topic.prefix=${env:UNSET}",
+        "topic.prefix=a-${UNSET}",
+        "vitess.keyspace=${env:UNSET}"
+      })
+  void anErrorThatAnUnsetPlaceholderMayCauseSaysSo(String option) throws Exception {
+    source += option;
+    String target = table("id Int32, __deleted String");
+    String expected =
+        "error topic-table-mapping|" + option.split("[.=]")[1] + "'|UNSET}|has no value here";
+    expect(findings(target), expected);
+    expect(findingsAfterImport(target), expected);
+  }
+
+  @Test
+  void aRuleOfTheLiveSourceCanBeDisabled() throws Exception {
+    assertThat(check(TYPO.formatted(""), "--disable", "table-moved").exit()).isZero();
   }
 
   @Test

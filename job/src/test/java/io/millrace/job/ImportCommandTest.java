@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.job.config.Pipeline;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Json;
+import io.millrace.model.Secret;
+import io.millrace.model.Tls;
 import io.millrace.source.Start;
 import io.millrace.source.TabletType;
+import io.millrace.source.VitessAccess;
 import io.millrace.transform.Option;
 import io.millrace.transform.StepSettings;
 import java.io.IOException;
@@ -17,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ImportCommandTest extends Offline {
@@ -25,17 +29,6 @@ class ImportCommandTest extends Offline {
       "\"database.hostname\": \"vtgate\", \"database.port\": 15999, \"vitess.keyspace\": \"ks\", \"topic.prefix\": \"p\", \"tombstones.on.delete\": false,"
           + " \"transforms\": \"u\", \"transforms.u.type\": \"io.debezium.transforms.ExtractNewRecordState\"";
   private static final String CLASS = "io.debezium.connector.vitess.VitessConnector";
-
-  private Result imported(String... more) throws IOException {
-    Stream<String> arguments =
-        Stream.of(
-            "import",
-            "--connector",
-            write("source", source),
-            "--sink-connector",
-            write("sink", sink));
-    return execute(Stream.concat(arguments, Stream.of(more)).toArray(String[]::new));
-  }
 
   private Pipeline pipeline(String... more) throws IOException {
     Result result = imported(more);
@@ -111,6 +104,84 @@ class ImportCommandTest extends Offline {
       sink = CLICKHOUSE + "password=" + secret.getKey();
       assertThat(pipeline().sink().settings().password().reveal()).isEqualTo(secret.getValue());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://me:hunter2@ch:9/, https://ch:9",
+    "me:hun/t@er2@ch, http://ch:8443",
+    "https://ch/?password=hunter2, https://ch:8443",
+    "ch/?password=hun@ter2, http://elsewhere:1",
+    "[::1], http://[::1]:8443"
+  })
+  void aHostnameGivesOnlyItsAddress(String hostname, String url) throws Exception {
+    sink += "hostname=" + hostname;
+    environment =
+        Map.of(
+            "CLICKHOUSE_USER",
+            "u",
+            "CLICKHOUSE_PASSWORD",
+            "p",
+            "CLICKHOUSE_URL",
+            "http://elsewhere:1");
+    assertThat(imported()).asString().doesNotContain("hun", "er2");
+    assertThat(pipeline().sink().settings().url()).isEqualTo(url);
+    assertThat(pipeline().sink().settings().password().reveal())
+        .isEqualTo(hostname.contains("me:") ? "p" : "");
+  }
+
+  @Test
+  void aPlaceholderDoesNotTurnTlsOff() throws Exception {
+    sink += "ssl=${env:SSL}";
+    assertThat(imported().err()).contains("CLICKHOUSE_SCHEME");
+    environment = Map.of("CLICKHOUSE_SCHEME", "https");
+    assertThat(pipeline().sink().settings().url()).isEqualTo("https://ch:8443");
+  }
+
+  @Test
+  void theWayToVtgateIsCarriedOver() throws Exception {
+    source += "database.user=hunter1\ndatabase.password=${PW:hunter2}\nvitess.cells=a, b\n";
+    environment = Map.of("VITESS_USER", "u", "PW", "p");
+    assertThat(imported())
+        .asString()
+        .doesNotContainIgnoringCase("hunter")
+        .doesNotContain("Unsupported");
+    assertThat(pipeline().source().settings().access())
+        .isEqualTo(
+            new VitessAccess(
+                null, VitessAccess.Auth.STATIC, "u", new Secret("p"), List.of("a", "b"), null));
+    source += "connector.class=com.planetscale.debezium.PlanetscaleConnector";
+    assertThat(pipeline().source().settings().access())
+        .extracting(VitessAccess::tls, VitessAccess::auth)
+        .containsExactly(Tls.SYSTEM, VitessAccess.Auth.BASIC);
+  }
+
+  @Test
+  void certificatesTheClusterAndDeadLettersAreCarriedOver() throws Exception {
+    sink +=
+        "ssl=true\nclusterName=main\nerrors.tolerance=all\nerrors.deadletterqueue.topic.name=dlq\n"
+            + "jdbcConnectionProperties=?ssl=true&sslrootcert=/tls/ca.pem&sslcert=/tls/me.pem&sslkey=/tls/me.key";
+    assertThat(imported().out())
+        .contains(
+            "  tls:\n    ca: '/tls/ca.pem'\n    cert: '/tls/me.pem'\n    key: '/tls/me.key'\n",
+            "  cluster: main\n",
+            "  on-invalid-row: dead-letter\n")
+        .doesNotContain("Unsupported");
+    sink += "&password=hunter2\nerrors.tolerance=none";
+    assertThat(imported().out())
+        .contains("ca: '/tls/ca.pem'", "Unsupported: jdbcConnectionProperties")
+        .doesNotContain("hunter2", "on-invalid-row", "Unsupported: errors");
+  }
+
+  @Test
+  void aHashedColumnKeepsTheFileFromRunningUntilItIsDealtWith() throws Exception {
+    source += "column.mask.hash.SHA-256.with.salt.hun,ter2=ks.t.x";
+    Result result = imported();
+    assertThat(result).asString().doesNotContain("hun", "ter2");
+    assertThat(result.err()).contains("cannot hash", "column.exclude.list");
+    assertThat(execute("check", write("p.yaml", result.out())).err())
+        .contains("column.mask.hash.SHA-256.with.salt.SALT")
+        .doesNotContain("Did you mean");
   }
 
   @Test

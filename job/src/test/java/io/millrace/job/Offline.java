@@ -87,6 +87,31 @@ abstract class Offline {
             Stream.concat(Stream.of(more), Stream.of("--format", "json")).toArray(String[]::new)));
   }
 
+  Result imported(String... more) throws IOException {
+    Stream<String> arguments =
+        Stream.of(
+            "import",
+            "--connector",
+            write("source", source),
+            "--sink-connector",
+            write("sink", sink));
+    return execute(Stream.concat(arguments, Stream.of(more)).toArray(String[]::new));
+  }
+
+  /** As {@link #findings}, for the pipeline that replaces the two connectors. */
+  List<String> findingsAfterImport(String targets) throws IOException {
+    return findingsIn(
+        execute(
+            "check",
+            write("imported.yaml", imported().out()),
+            "--migrations",
+            write("mysql/1.sql", migration),
+            "--sink",
+            write("ch/1.sql", targets),
+            "--format",
+            "json"));
+  }
+
   static List<String> findingsIn(Result result) throws IOException {
     assertThat(result.exit).as(result.err).isLessThan(2);
     List<String> findings = new ArrayList<>();

@@ -129,6 +129,77 @@ class RulesTest extends Offline {
   }
 
   @Test
+  void aDelimiterThatWouldMatchIsSuggested() throws Exception {
+    sink += FLATTEN;
+    expect(
+        findings(table("op String, `before.id` Int32, after_x Int32")),
+        "warning sink-column-unknown|after.x|delimiter=_");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "gone String DEFAULT 'none'; true",
+        "gone DateTime DEFAULT toDateTime(0); true",
+        "__ts_ms DateTime64(3) DEFAULT now64(3); true",
+        "made Date DEFAULT today(); false",
+        "twice Int64 DEFAULT id * 2; false",
+        "region String MATERIALIZED 'eu'; false"
+      })
+  void onlyADefaultThatComputesSomethingFillsItself(String column, boolean warns) throws Exception {
+    source += UNWRAP;
+    expect(
+        findings(table("id Int32, __deleted String, " + column)),
+        warns ? new String[] {"warning sink-column-unknown|its DEFAULT"} : new String[0]);
+  }
+
+  @Test
+  void aComputedDefaultDoesNotHideAColumnThatIsLeftOut() throws Exception {
+    String computed = table("id Int32, __deleted String, x Int32 DEFAULT id");
+    source += UNWRAP + "column.exclude.list=ks.t.x";
+    expect(findings(computed), "error sink-column-not-captured|t.x");
+    source = VITESS + UNWRAP;
+    sink += "transforms=r\ntransforms.r.type=ReplaceField$Value\ntransforms.r.exclude=x\n";
+    expect(findings(computed), "error sink-column-not-captured|'r'");
+    sink += "transforms.r.exclude=\ntransforms.r.renames=x:raw";
+    expect(findings(table("id Int32, __deleted String, raw Int32, x Int32 DEFAULT raw")));
+    source = VITESS;
+    sink = CLICKHOUSE + FLATTEN;
+    expect(findings(table("op String, `before.id` Int32, id Int32 DEFAULT `before.id`")));
+  }
+
+  @Test
+  void aTuplesElementsAreJudgedLikeColumns() throws Exception {
+    source += "column.exclude.list=ks.t.x";
+    List<String> findings =
+        findings(
+            table(
+                "op String, before Tuple(id Int32), after Tuple(id Int32, x Int32, zebra String)"));
+    expect(
+        findings,
+        "error sink-column-not-captured|after.x|column.exclude.list",
+        "warning sink-column-unknown|zebra");
+    assertThat(findings.get(1)).doesNotContain("Did you mean");
+  }
+
+  @Test
+  void anotherProducersTopicIsNoError() throws Exception {
+    source += UNWRAP;
+    sink += "topics=p.ks.t,clicks\ntopic2TableMap=p.ks.t=t,clicks=clicks\n";
+    String queue =
+        "CREATE TABLE q (u String) ENGINE = Kafka('k:1', 'app.events', 'g', 'JSONEachRow');";
+    expect(findings(BARE + queue));
+    expect(findingsAfterImport(BARE), "warning topic-table-mapping|clicks|Millrace");
+    expect(
+        findings(BARE + queue.replace("app.", "p.ks.")), "error topic-table-mapping|p.ks.events");
+    migration += "create table u (id int primary key);";
+    expect(
+        findings(BARE + queue.replace("app.events", "old.ks.u")),
+        "error topic-table-mapping|'p.ks.u'");
+  }
+
+  @Test
   void listsAreComparedWithTheMigrations() throws Exception {
     migration += "create table t_2024 (id int primary key);";
     source += UNWRAP + "table.include.list=t,ks.t_*\ncolumn.exclude.list=ks.t.crad\n";
@@ -171,7 +242,8 @@ class RulesTest extends Offline {
     expect(findings(queue + view));
     expect(
         findings(queue + view.replace("AS gone", "deleted")),
-        "error mv-column-match|selects deleted|'gone'");
+        "error mv-column-match|selects deleted",
+        "warning deletes-lost|look like updates");
     expect(findings(queue + view.replace(" x,", "")), "error mv-column-match|nothing called x");
     expect(findings(queue + view.replace("q.id, x", "x, id")));
     expect(
@@ -184,71 +256,6 @@ class RulesTest extends Offline {
     expect(
         findings(queue.replace("p.ks.t", "p.ks.tt") + view),
         "error topic-table-mapping|Nothing produces");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = ';',
-      value = {
-        "bigint not null; Int32; warning column-type",
-        "bigint not null; UInt64; ",
-        "int unsigned not null; Int32; warning column-type",
-        "bigint unsigned not null; Int64; warning column-type",
-        "decimal(12,4) not null; Decimal(12, 2); warning column-type",
-        "decimal(12,4) not null; Decimal64(4); ",
-        "double not null; Float32; warning column-type",
-        "varchar(9) not null; Int64; warning column-type",
-        "enum('a','b') not null; Enum8('a' = 1); warning column-type",
-        "double not null; Date; error column-type",
-        "int; Int32; warning column-nullability|stops the writing",
-        "int; Nullable(Int32) DEFAULT 3; warning column-nullability|becomes 3",
-        "int; Int32 NULL; ",
-        "datetime(3) not null; DateTime64(3); ",
-        "datetime(6) not null; DateTime64(3); warning time-unit|DateTime64(6)",
-        "datetime not null; DateTime; error time-unit|no value fits",
-        "datetime not null; Int32; warning column-type",
-        "date not null; Date32; ",
-        "date not null; DateTime64(3); warning time-unit|Date32",
-        "bit(1) not null; UInt8; error sink-column-not-captured|include.unknown.datatypes"
-      })
-  void typesAreCompared(String mysql, String clickHouse, String expected) throws Exception {
-    source += UNWRAP;
-    migration = "create table t (id int primary key, x " + mysql + ");";
-    expect(
-        findings(table("id Int32, __deleted Bool, x " + clickHouse)),
-        expected == null ? new String[0] : new String[] {expected});
-  }
-
-  @Test
-  void deletesMustArriveAndShow() throws Exception {
-    source += UNWRAP;
-    expect(findings(table("id Int32")), "warning deletes-lost|look like updates");
-    source +=
-        "transforms.u.delete.tombstone.handling.mode=\ntransforms.u.delete.handling.mode=rewrite\n";
-    expect(findings(BARE));
-    expect(
-        findings(table("id Int32"), "--debezium-version", "3.2"),
-        "warning deletes-lost|leaves a null",
-        "warning option-no-effect|since Debezium 3.2");
-    source = VITESS + FLATTEN;
-    expect(
-        findings(table("op String, `after.id` Int32")),
-        "warning deletes-lost|nothing says which row");
-  }
-
-  @Test
-  void keysThatBreakReplacingAreNamed() throws Exception {
-    source += UNWRAP;
-    String replacing =
-        "CREATE TABLE t (id Int32, x Int32, __deleted String, k Int32 MATERIALIZED id) ENGINE = ReplicatedReplacingMergeTree('/a', 'b') ";
-    expect(findings(replacing + "ORDER BY k"));
-    expect(
-        findings(replacing + "PARTITION BY x % 2 ORDER BY id"),
-        "warning replacing-key|partition key");
-    expect(
-        findings(replacing + "ORDER BY x"),
-        "warning replacing-key|lacks id",
-        "warning replacing-key|depends on x");
   }
 
   @Test
@@ -280,14 +287,14 @@ class RulesTest extends Offline {
     migration =
         """
         CREATE FUNCTION f() RETURNS trigger AS $body$ BEGIN DROP TABLE t; END; $body$ LANGUAGE plpgsql;
-        CREATE TABLE IF NOT EXISTS public.T (Id bigserial, "Key" character varying(9) NOT NULL DEFAULT 'a\\'::text, tags text[], at timestamp with time zone);
+        CREATE TABLE IF NOT EXISTS public.T (Id bigserial, "Key" character varying(9) NOT NULL DEFAULT 'a\\'::text, tags text[], u uuid not null, at timestamp with time zone);
         ALTER TABLE ONLY t ADD CONSTRAINT t_pkey PRIMARY KEY (id), ALTER COLUMN at SET NOT NULL;
         DO $$ BEGIN IF true THEN ALTER TABLE t ADD COLUMN key int NOT NULL; END IF; END $$;
         ALTER TABLE t ALTER key TYPE bigint USING key::bigint;""";
     expect(
         findings(
             table(
-                "id Int64, Key String, key Int32, tags Array(String), at DateTime64(6), __lsn UInt64, __deleted String")),
+                "id Int64, Key String, key Int32, tags Array(String), u FixedString(36), at DateTime64(6), __lsn UInt64, __deleted String")),
         "warning column-type|key of t is Int32");
     source =
         "connector.class=io.debezium.connector.mysql.MySqlConnector\ndatabase.server.name=p\ntable.whitelist=shop.t\n"

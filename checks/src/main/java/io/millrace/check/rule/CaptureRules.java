@@ -132,7 +132,7 @@ public final class CaptureRules {
                 table.name(),
                 "This change adds column "
                     + name
-                    + " without capturing it, so the values written until it is are never sent.",
+                    + " and does not capture it. What is written to it before it is captured never arrives.",
                 connector.columns().accepts(qualified)
                     ? "select it in the same change."
                     : "add " + qualified + " to 'column.include.list' in the same change.");

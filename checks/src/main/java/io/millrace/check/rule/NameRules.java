@@ -11,6 +11,7 @@ import io.millrace.model.Finding;
 import io.millrace.model.NameFilter;
 import io.millrace.model.Names;
 import io.millrace.model.TableLayout;
+import io.millrace.model.TargetType;
 import io.millrace.transform.Branch;
 import io.millrace.transform.Option;
 import io.millrace.transform.Options;
@@ -92,10 +93,73 @@ public final class NameRules {
       return;
     }
     for (TargetColumn column : arrival.target().fieldColumns()) {
-      if (!feeds(way, column.name()) && !isComputed(column)) {
+      if (feeds(way, column.name())) {
+        judgeElements(column, column.parsedType(), List.of(), way);
+      } else {
         explain(column, way);
       }
     }
+  }
+
+  private void judgeElements(
+      TargetColumn column, TargetType type, List<String> path, List<Branch> way) {
+    List<Shape> fields = shapesAt(way, column, path).filter(Struct.class::isInstance).toList();
+    if (fields.isEmpty()) {
+      return;
+    }
+    type.elements()
+        .forEach(
+            (name, element) -> {
+              List<String> inner = Stream.concat(path.stream(), Stream.of(name)).toList();
+              if (shapesAt(way, column, inner).findAny().isPresent()) {
+                judgeElements(column, element, inner, way);
+                return;
+              }
+              TargetColumn part =
+                  new TargetColumn(
+                      column.name() + "." + String.join(".", inner),
+                      element.toString(),
+                      "",
+                      "",
+                      column.place());
+              findings.add(
+                  leftOut(way, column, inner)
+                      .map(source -> notCaptured(part, source))
+                      .orElseGet(
+                          () ->
+                              arrival.finding(
+                                  Rule.SINK_COLUMN_UNKNOWN,
+                                  column,
+                                  "has an element %s that its field lacks, so that fills with its default.%s"
+                                      .formatted(
+                                          name,
+                                          Names.suggestion(
+                                              name, ((Struct) fields.get(0)).fields().keySet())),
+                                  "rename or remove the element.")));
+            });
+  }
+
+  private Stream<Shape> shapesAt(List<Branch> branches, TargetColumn column, List<String> path) {
+    return branches.stream()
+        .flatMap(
+            branch ->
+                arrival.fieldOf(branch, column.name()).flatMap(field -> field.find(path)).stream());
+  }
+
+  /** The source column that would arrive there if the source left out none. */
+  private Optional<String> leftOut(List<Branch> way, TargetColumn column, List<String> path) {
+    List<Branch> wide =
+        withAllColumns().stream()
+            .filter(branch -> branch.writes() && stepsOf(branch).equals(stepsOf(way.get(0))))
+            .toList();
+    return columnsIn(shapesAt(wide, column, path)).findFirst();
+  }
+
+  private static Stream<String> columnsIn(Stream<Shape> shapes) {
+    return shapes
+        .flatMap(Shape::leaves)
+        .flatMap(leaf -> leaf.term().cells())
+        .map(cell -> cell.column().name());
   }
 
   private void explain(TargetColumn column, List<Branch> way) {
@@ -115,22 +179,14 @@ public final class NameRules {
                                     .value()
                                     .find(List.of(name.split(mark, 2)))
                                     .isPresent()));
-    if ((form == Form.ENVELOPE || form == Form.NESTED) && (isSourceColumn || isPath)) {
+    // A computed DEFAULT is the usual way to give a nested or flattened field a bare name.
+    boolean computed = isComputed(column);
+    if (!computed && (form == Form.ENVELOPE || form == Form.NESTED) && (isSourceColumn || isPath)) {
       nested.add(name);
       nestedIn = first;
       return;
     }
-    List<Branch> wide =
-        withAllColumns().stream()
-            .filter(branch -> branch.writes() && stepsOf(branch).equals(stepsOf(first)))
-            .toList();
-    Optional<String> leftOut =
-        wide.stream()
-            .flatMap(branch -> arrival.fieldOf(branch, name).stream())
-            .flatMap(Shape::leaves)
-            .flatMap(leaf -> leaf.term().cells())
-            .map(cell -> cell.column().name())
-            .findFirst();
+    Optional<String> leftOut = leftOut(way, column, List.of());
     Optional<Branch.Stage> remover =
         way.stream()
             .flatMap(branch -> branch.stages().stream())
@@ -139,11 +195,15 @@ public final class NameRules {
                     stage.before().value().find(name).isPresent()
                         && stage.after().value().find(name).isEmpty())
             .findFirst();
-    if ((form == Form.FLATTENED || form == Form.NESTED_FLATTENED) && isSourceColumn) {
+    if (!computed && (form == Form.FLATTENED || form == Form.NESTED_FLATTENED) && isSourceColumn) {
       flattened.add(name);
       flattenedIn = first;
     } else if (leftOut.isPresent()) {
       findings.add(notCaptured(column, leftOut.get()));
+    } else if (computed
+        && (remover.isEmpty()
+            || isComputedFrom(column, remover.get().before().value().find(name)))) {
+      return;
     } else if (remover.isPresent()
         && remover.get().link().settings().simpleType().matches("(?i)(replace|remove)field.*")) {
       findings.add(
@@ -155,9 +215,10 @@ public final class NameRules {
               "change the transform, or drop or rename the column."));
     } else if (isSourceColumn && !captured.contains(name)) {
       findings.add(notCaptured(column, name));
-    } else {
+    } else if (!computed) {
       unknown(
           column,
+          delimiterOf(first),
           way.stream()
               .flatMap(branch -> ((Struct) branch.last().value()).fields().keySet().stream())
               .distinct()
@@ -175,17 +236,18 @@ public final class NameRules {
         findings.add(notCaptured(column, name));
       }
     } else if (!METADATA.matcher(name).matches() && !isComputed(column)) {
-      unknown(column, captured);
+      unknown(column, Optional.empty(), captured);
     }
   }
 
-  private void unknown(TargetColumn column, List<String> fields) {
+  private void unknown(TargetColumn column, Optional<String> delimiter, List<String> fields) {
     String name = column.name();
     List<String> spare =
         fields.stream().filter(field -> arrival.target().column(field).isEmpty()).toList();
     Optional<String> near = nearMiss(name, spare);
-    // A DEFAULT says that the column is meant to fill itself.
-    if (column.hasDefault() && near.isEmpty()) {
+    // A DEFAULT such as now() fills the column. A constant only stands in for a missing value, and
+    // two underscores start the name of a field that an unwrap adds.
+    if (column.hasDefault() && !column.isConstant() && !name.startsWith("__") && near.isEmpty()) {
       return;
     }
     String bare = name.replaceFirst("^_*(source[._]?)?", "");
@@ -211,12 +273,12 @@ public final class NameRules {
             : near.map(field -> " Did you mean '" + field + "'?").orElse("");
     String fix =
         near.isPresent() && !isOtherConnectors
-            ? "rename the column to " + near.get() + ", or the field with ReplaceField$Value."
+            ? "rename the column to " + near.get() + ", or " + otherFix(name, near.get(), delimiter)
             : name.equals("__deleted")
                 ? "unwrap with 'delete.tombstone.handling.mode: rewrite', which adds it."
                 : name.startsWith("__") && !isOtherConnectors
                     ? "name it in the unwrap's 'add.fields', or drop the column."
-                    : "drop the column, or give it a DEFAULT to say that it is meant to fill itself.";
+                    : "drop the column. If it is meant to fill itself, make it MATERIALIZED or acknowledge this.";
     findings.add(
         arrival.finding(
             Rule.SINK_COLUMN_UNKNOWN,
@@ -224,6 +286,29 @@ public final class NameRules {
             "has no field in the records of %s, so %s.%s"
                 .formatted(arrival.table(), consequence(column), hint),
             fix));
+  }
+
+  private static Optional<String> delimiterOf(Branch branch) {
+    return branch.stages().stream()
+        .map(stage -> stage.link().settings())
+        .filter(step -> step.simpleType().equalsIgnoreCase("Flatten$Value"))
+        .findFirst()
+        .map(step -> step.options().exact("delimiter").map(Option::value).orElse("."));
+  }
+
+  private static String otherFix(String column, String field, Optional<String> delimiter) {
+    return delimiter.stream()
+        .flatMap(
+            used ->
+                Stream.of("_", ".", "__")
+                    .filter(other -> field.replace(used, other).equals(column)))
+        .findFirst()
+        .map(
+            other ->
+                "give the Flatten 'delimiter="
+                    + other
+                    + "', which changes every nested field's name.")
+        .orElse("the field with ReplaceField$Value.");
   }
 
   private static Optional<String> nearMiss(String name, List<String> fields) {
@@ -320,7 +405,7 @@ public final class NameRules {
             .formatted(
                 value.form() == Form.ENVELOPE ? "Debezium's envelopes" : "nested",
                 String.join(", ", value.fields().keySet())),
-        value.find("payload").isPresent()
+        value.find("payload").isPresent() && !flow.isOurs()
             ? "set 'value.converter.schemas.enable' to false."
             : "unwrap with ExtractNewRecordState among the source's transforms, or add Flatten$Value and name the columns like `after.id`.");
   }
@@ -364,7 +449,16 @@ public final class NameRules {
 
   private boolean isComputed(TargetColumn column) {
     return column.hasDefault()
-        && column.references().stream().anyMatch(word -> arrival.target().column(word).isPresent());
+        && column.references().stream()
+            .flatMap(word -> Stream.of(word, word.split("\\.", -1)[0]))
+            .anyMatch(word -> arrival.target().column(word).isPresent());
+  }
+
+  /** Whether its DEFAULT reads the same source columns as that field, under another name. */
+  private boolean isComputedFrom(TargetColumn column, Optional<Shape> field) {
+    return columnsIn(column.references().stream().flatMap(word -> arrival.fieldsOf(word).stream()))
+        .toList()
+        .containsAll(columnsIn(field.stream()).toList());
   }
 
   private String consequence(TargetColumn column) {

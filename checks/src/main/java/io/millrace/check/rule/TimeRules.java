@@ -1,6 +1,7 @@
 package io.millrace.check.rule;
 
 import io.millrace.check.Arrival;
+import io.millrace.check.Flow;
 import io.millrace.check.Rule;
 import io.millrace.model.ColumnType;
 import io.millrace.model.FieldType;
@@ -52,11 +53,13 @@ record TimeRules(TypeRules column, Leaf leaf) {
         digits.isPresent()
             ? "DateTime64(" + digits.getAsInt() + ")"
             : leaf.unit() == Unit.DAYS ? "Date32" : "Int64";
-    // In 64 bits the number is at least kept, and can be read again.
+    // In 64 bits a sink connector keeps the number, but Millrace refuses a year beyond 9999.
+    Flow flow = column.arrival().flow();
     boolean lost =
         digits.isPresent()
-            && type.bits() != Long.SIZE
-            && column.arrival().flow().connector().flavor() == Flavor.VITESS;
+            && flow.connector().flavor() == Flavor.VITESS
+            && (type.bits() != Long.SIZE
+                || (flow.isOurs() && digits.getAsInt() - type.scale() >= 3));
     return column
         .arrival()
         .finding(

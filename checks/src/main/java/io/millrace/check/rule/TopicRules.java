@@ -151,13 +151,7 @@ public record TopicRules(
     unproduced.forEach(
         topic ->
             findings.add(
-                Rule.TOPIC_TABLE_MAPPING
-                    .finding(
-                        "",
-                        "Nothing produces the topic %s, so what reads it stays empty.%s"
-                            .formatted(topic, Names.suggestion(topic, produced)),
-                        "correct the topic, or the source's prefix and routers.")
-                    .at(routes.options().placeOf("topics"))));
+                unproduced(receiver, topic, produced).at(routes.options().placeOf("topics"))));
     routes
         .options()
         .find("topics.regex")
@@ -182,6 +176,9 @@ public record TopicRules(
             (topic, table) -> {
               if (!arriving.contains(topic)
                   && !unproduced.contains(topic)
+                  && !(routes.options().find("topics.regex").isPresent()
+                      && routes.reads(topic)
+                      && isForeign(topic))
                   && !deployment.connector().ownsTopic(topic)) {
                 String why =
                     produced.contains(topic) && !routes.reads(topic)
@@ -198,6 +195,52 @@ public record TopicRules(
               }
             });
     return findings;
+  }
+
+  private Finding unproduced(Receiver receiver, String topic, Set<String> produced) {
+    if (!isForeign(topic)) {
+      return Rule.TOPIC_TABLE_MAPPING.finding(
+          "",
+          "Nothing produces the topic %s, so what reads it stays empty.%s"
+              .formatted(topic, Names.suggestion(topic, produced)),
+          "correct the topic, or the source's prefix and routers.");
+    }
+    return receiver.kind() == Receiver.Kind.MILLRACE
+        ? Rule.TOPIC_TABLE_MAPPING
+            .finding(
+                "",
+                "The topic "
+                    + topic
+                    + " is another producer's, and Millrace reads no Kafka, so its records do not arrive.",
+                "keep a sink connector for it, and remove it here.")
+            .as(Severity.WARNING)
+        : Rule.TOPIC_TABLE_MAPPING
+            .finding(
+                "",
+                "The topic " + topic + " is taken to be another producer's, and is not checked.",
+                "none, if it is.")
+            .as(Severity.INFO);
+  }
+
+  /**
+   * Whether a topic that the source does not produce is another producer's. It is more likely a
+   * mistake if it has the source's prefix, or resembles a topic that nothing reads.
+   */
+  private boolean isForeign(String topic) {
+    Set<String> read = topicsOf(flows.stream().filter(Flow::isRead), Branch::published);
+    List<String> unread =
+        topicsOf(flows.stream(), Branch::published).stream()
+            .filter(own -> !read.contains(own))
+            .toList();
+    Connector connector = deployment.connector();
+    return !read.isEmpty()
+        && !topic.startsWith(connector.prefix() + connector.options().text("topic.delimiter", "."))
+        && !Names.isNearMiss(topic, unread)
+        && unread.stream().noneMatch(own -> lastPartOf(own).equalsIgnoreCase(lastPartOf(topic)));
+  }
+
+  private static String lastPartOf(String topic) {
+    return topic.substring(topic.lastIndexOf('.') + 1);
   }
 
   private Finding notCaptured(Flow flow, Optional<TargetTable> target) {

@@ -9,7 +9,6 @@ import io.millrace.model.ColumnType;
 import io.millrace.model.FieldType;
 import io.millrace.model.Finding;
 import io.millrace.model.Finding.Severity;
-import io.millrace.model.Names;
 import io.millrace.model.TargetType;
 import io.millrace.model.TargetType.Family;
 import io.millrace.transform.shape.Shape;
@@ -21,6 +20,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -37,6 +37,7 @@ public record TypeRules(Arrival arrival, TargetColumn column, TargetType type) {
       if (!fields.isEmpty() && !column.type().isEmpty()) {
         TypeRules rules = new TypeRules(arrival, column, column.parsedType());
         fields.forEach(field -> findings.addAll(rules.judge(field)));
+        rules.absence().ifPresent(findings::add);
       }
     }
     return findings.stream().distinct().toList();
@@ -45,16 +46,17 @@ public record TypeRules(Arrival arrival, TargetColumn column, TargetType type) {
   private List<Finding> judge(Shape field) {
     Family family = type.family();
     boolean ours = arrival.flow().isOurs();
-    if (family == Family.OTHER
-        || type.elements().values().stream()
-            .anyMatch(element -> element.family() == Family.OTHER)) {
-      return ours
-          ? List.of(
-              misfit(
-                      "which Millrace cannot write",
-                      "store the field as a String, and compute this column from it.")
-                  .as(Severity.ERROR))
-          : List.of();
+    if (ours
+        && (family == Family.OTHER
+            || type.elements().values().stream()
+                .anyMatch(element -> element.family() == Family.OTHER))) {
+      return List.of(
+          misfit(
+                  "which Millrace cannot write",
+                  "store the field as a String, and compute this column from it.")
+              .as(Severity.ERROR));
+    } else if (family == Family.OTHER) {
+      return collection(field).stream().toList();
     } else if (field instanceof Struct struct) {
       return judge(struct);
     } else if (!(field instanceof Leaf leaf) || leaf.type() == FieldType.OTHER) {
@@ -72,6 +74,43 @@ public record TypeRules(Arrival arrival, TargetColumn column, TargetType type) {
     }
   }
 
+  /** A JSON column's field is text too, and no sink parses that. */
+  private Optional<Finding> collection(Shape field) {
+    String fix =
+        "store the field as a String, and compute this column from it, as with JSONExtract.";
+    if (field instanceof Leaf leaf
+        && leaf.type() != FieldType.OTHER
+        && leaf.type() != FieldType.BYTES
+        && type.name().matches("Array|Map|Tuple")) {
+      return Optional.of(
+          impossible(leaf.type() == FieldType.STRING ? "text" : "a single value", fix));
+    }
+    return field instanceof Struct && type.name().equals("Array")
+        ? Optional.of(impossible("a struct", fix))
+        : Optional.empty();
+  }
+
+  /** Without schemas Millrace sends a NULL as such, and has no other way to leave a value out. */
+  private Optional<Finding> absence() {
+    if (!arrival.flow().isOurs()
+        || arrival.hasSchemas()
+        || !type.nullable()
+        || !column.hasDefault()) {
+      return Optional.empty();
+    }
+    return arrival.branches().stream()
+        .filter(branch -> arrival.fieldOf(branch, column.name()).isEmpty())
+        .findFirst()
+        .map(
+            branch ->
+                arrival.finding(
+                    Rule.COLUMN_NULLABILITY,
+                    column,
+                    "is %s with a DEFAULT, and each %s lacks its field. Millrace writes NULL there, where the sink connector left it to the DEFAULT."
+                        .formatted(type, branch.event().label()),
+                    "remove the DEFAULT or the Nullable, or keep schemas in the converter."));
+  }
+
   private List<Finding> judge(Struct struct) {
     if (type.family() != Family.TUPLE) {
       boolean takesJson = type.family() == Family.JSON || type.family() == Family.STRING;
@@ -83,24 +122,15 @@ public record TypeRules(Arrival arrival, TargetColumn column, TargetType type) {
           ? List.of()
           : List.of(impossible("a struct", "make it a Tuple, or add Flatten$Value."));
     }
-    List<Finding> findings = new ArrayList<>();
-    type.elements()
-        .forEach(
-            (name, element) -> {
-              Optional<Shape> field = struct.find(name);
-              if (field.isEmpty()) {
-                findings.add(
-                    arrival.finding(
-                        Rule.SINK_COLUMN_UNKNOWN,
-                        column,
-                        "has an element %s that its field lacks, so that fills with its default.%s"
-                            .formatted(name, Names.suggestion(name, struct.fields().keySet())),
-                        "rename or remove the element."));
-              } else if (!field.get().isNull()) {
-                findings.addAll(new TypeRules(arrival, column, element).judge(field.get()));
-              }
-            });
-    return findings;
+    return type.elements().entrySet().stream()
+        .flatMap(
+            element ->
+                struct.find(element.getKey()).filter(field -> !field.isNull()).stream()
+                    .flatMap(
+                        field ->
+                            new TypeRules(arrival, column, element.getValue())
+                                .judge(field).stream()))
+        .toList();
   }
 
   private Optional<Finding> judge(Leaf leaf) {
@@ -108,14 +138,8 @@ public record TypeRules(Arrival arrival, TargetColumn column, TargetType type) {
     return switch (type.family()) {
       case INTEGER, DECIMAL, FLOAT, BOOL -> number(leaf, source);
       case TUPLE -> Optional.of(impossible("a single value", "give it the field's type."));
-      case FIXED_STRING ->
-          source
-              .filter(
-                  text ->
-                      text.name().startsWith("var")
-                          && !text.sizes().isEmpty()
-                          && text.sizes().get(0) > type.length())
-              .map(this::narrower);
+      case FIXED_STRING -> new TextRules(this, leaf).fixedString();
+      case UUID -> new TextRules(this, leaf).uuid();
       case ENUM ->
           source
               .filter(
@@ -128,11 +152,11 @@ public record TypeRules(Arrival arrival, TargetColumn column, TargetType type) {
   }
 
   private Optional<Finding> number(Leaf leaf, Optional<ColumnType> source) {
-    if (leaf.type() == FieldType.BYTES || leaf.unit() == Unit.BASE64) {
+    if (leaf.type() == FieldType.BYTES || leaf.unit() == Unit.BASE64 || leaf.unit() == Unit.HEX) {
       return Optional.of(
           misfit(
               "and its field is "
-                  + (leaf.type() == FieldType.BYTES ? "bytes" : "Base64 text")
+                  + (leaf.type() == FieldType.BYTES ? "bytes" : leaf.unit().label() + " text")
                   + ", which is no number",
               "make it a String, or have the source send text with 'decimal.handling.mode' or 'bigint.unsigned.handling.mode'."));
     }

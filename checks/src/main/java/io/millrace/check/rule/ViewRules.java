@@ -59,7 +59,7 @@ public final class ViewRules {
         from.get().fieldColumns().stream()
             .map(TargetColumn::name)
             .filter(name -> !words.contains(name))
-            .forEach(name -> outputs.add(new Output(name, List.of(name), output.place())));
+            .forEach(name -> outputs.add(Output.ofColumn(name, output.place())));
       } else {
         return Optional.empty();
       }

@@ -21,7 +21,7 @@ final class SourceColumns {
   private static final Map<String, String> POSTGRES =
       synonyms(
           "int=integer=int4=serial=serial4 smallint=int2=smallserial=serial2 bigint=int8=bigserial=serial8 decimal=numeric float=real=float4"
-              + " double=float8=float boolean=bool text=uuid=citext=character=bpchar=xml=inet json=jsonb blob=bytea datetime=timestamp timestamp=timestamptz");
+              + " double=float8=float boolean=bool text=citext=character=bpchar=xml=inet json=jsonb blob=bytea datetime=timestamp timestamp=timestamptz");
 
   /**
    * @param key "primary", "unique" or nothing
@@ -73,6 +73,8 @@ final class SourceColumns {
     boolean unsigned = tokens.accept("unsigned", "zerofill");
     if (tokens.sees("[", "array")) {
       return new ColumnType("array", null);
+    } else if (postgres && name.equals("uuid")) {
+      return new ColumnType("char(36)", null);
     } else if (!postgres && name.matches("bool(ean)?|serial")) {
       return new ColumnType(name.equals("serial") ? "bigint unsigned" : "tinyint(1)", null);
     } else if (sizes.isEmpty()) {

@@ -5,6 +5,7 @@ import io.millrace.model.TargetType;
 import io.millrace.model.sql.Dialect;
 import io.millrace.model.sql.Tokens;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A column of one of the user's tables.
@@ -18,6 +19,12 @@ public record TargetColumn(String name, String type, String kind, String express
   private static final String[] ENDS = {
     "comment", "codec", "ttl", "statistics", "settings", "primary key", "not null", "after", "first"
   };
+
+  /** Numbers, conversions and the names of types. */
+  private static final Pattern CONSTANT =
+      Pattern.compile(
+          "\\d.*|(?i:true|false|null|nan|inf|_?cast|as|array|map|tuple)|(to|empty|defaultValueOf)[A-Z]\\w*"
+              + "|(U?Int|Float|Decimal|Date|DateTime)\\d*|(Fixed)?String|Bool|UUID|Nullable|LowCardinality");
 
   static TargetColumn read(Tokens tokens, Script script) {
     Place place = script.placeOf(tokens);
@@ -67,6 +74,16 @@ public record TargetColumn(String name, String type, String kind, String express
   /** The words in its expression, among which are the columns that it is computed from. */
   public List<String> references() {
     return Tokens.of(expression, Dialect.CLICKHOUSE).paths();
+  }
+
+  /** The keys that its expression takes out of JSON. */
+  public List<String> keys() {
+    return JsonKeys.in(expression);
+  }
+
+  /** Whether its expression gives every row the same value, as '' and toDateTime(0) do. */
+  public boolean isConstant() {
+    return references().stream().allMatch(CONSTANT.asMatchPredicate());
   }
 
   TargetColumn renamed(String next) {

@@ -1,6 +1,7 @@
 package io.millrace.check.schema;
 
 import io.millrace.model.Place;
+import io.millrace.model.sql.Dialect;
 import io.millrace.model.sql.Tokens;
 import io.millrace.transform.Option;
 import io.millrace.transform.Options;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One of the user's tables.
@@ -110,6 +112,45 @@ public record TargetTable(
     return engine.toLowerCase(Locale.ROOT).contains("replacing");
   }
 
+  /** Whether it holds rows, here or on shards, and does not only hand them to views. */
+  public boolean stores() {
+    return !readsKafka() && !engine.equalsIgnoreCase("Null");
+  }
+
+  /** Whether it stores rows as they come, and neither sums nor replaces them. */
+  public boolean keepsEachRow() {
+    return engine.matches("(?i)(replicated|shared)?mergetree");
+  }
+
+  /** The column that decides which row a ReplacingMergeTree keeps. */
+  public Optional<String> versionColumn() {
+    return replacingColumns().findFirst();
+  }
+
+  /** The column by which a ReplacingMergeTree knows a deleted row. */
+  public Optional<String> deleteColumn() {
+    return replacingColumns().skip(1).findFirst();
+  }
+
+  /** The table on each shard, if this one is Distributed. */
+  public Optional<TableName> shards() {
+    if (!engine.equalsIgnoreCase("Distributed") || arguments.size() < 3) {
+      return Optional.empty();
+    }
+    // It may be currentDatabase(), or a migration tool's template.
+    String database = unquoted(arguments.get(1));
+    return Optional.of(
+        new TableName(
+            database.matches("[^(){}]+") ? database : name.database(), unquoted(arguments.get(2))));
+  }
+
+  /** The words in a Distributed table's sharding key. */
+  public List<String> shardingKey() {
+    return arguments.size() > 3
+        ? Tokens.of(arguments.get(3), Dialect.CLICKHOUSE).paths()
+        : List.of();
+  }
+
   /** A Kafka table's setting, which may be its engine's argument instead. */
   public Optional<Option> kafkaSetting(String key, int position) {
     return settings
@@ -120,6 +161,17 @@ public record TargetTable(
                     .skip(position)
                     .findFirst()
                     .map(value -> new Option(key, value, place)));
+  }
+
+  /** A Replicated engine's path and replica come before them. */
+  private Stream<String> replacingColumns() {
+    return arguments.stream()
+        .map(TargetTable::unquoted)
+        .filter(argument -> replaces() && column(argument).isPresent());
+  }
+
+  private static String unquoted(String name) {
+    return name.replaceAll("^[`\"]|[`\"]$", "");
   }
 
   private static String plain(Tokens value) {

@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A materialized view that writes to another table.
  *
  * @param from null unless it reads one table by name
+ * @param helpers the aliases of its WITH
+ * @param tests what can be read of its WHERE
  */
 public record TargetView(
     TableName name,
@@ -20,6 +23,8 @@ public record TargetView(
     boolean refreshable,
     @Nullable TableName from,
     List<Output> outputs,
+    List<Output> helpers,
+    List<RowTest> tests,
     Place place) {
 
   /**
@@ -27,13 +32,27 @@ public record TargetView(
    *
    * @param name "*" for many columns
    * @param references the words in its expression; for "*", the columns that it excepts
+   * @param keys those that it takes out of JSON
+   * @param isColumn whether it is a column under its own name
    */
-  public record Output(String name, List<String> references, Place place) {}
+  public record Output(
+      String name, List<String> references, List<String> keys, boolean isColumn, Place place) {
+    public static Output ofColumn(String name, Place place) {
+      return new Output(name, List.of(name), List.of(), true, place);
+    }
+  }
+
+  /** What a word stands for, if the query gives it a meaning. */
+  public Optional<Output> aliasOf(String word) {
+    return Stream.concat(helpers.stream(), outputs.stream())
+        .filter(output -> output.name().equals(word))
+        .findFirst();
+  }
 
   static TargetView read(
       TableName name, TableName to, boolean refreshable, Tokens query, Script script, Place place) {
     Tokens select = query.sees("(") ? query.bracketed() : query;
-    select.until("select");
+    Tokens with = select.until("select");
     select.expect("select distinct", "select");
     List<Tokens> items = select.until("from").items();
     boolean plain = select.accept("from") && select.seesName() && !select.mentions("join");
@@ -52,7 +71,20 @@ public record TargetView(
             .filter(item -> !item.atEnd())
             .map(item -> output(item, unqualified, script))
             .toList();
-    return new TargetView(name, to, refreshable, from, outputs, place);
+    List<Output> helpers =
+        with.accept("with")
+            ? with.items().stream()
+                .filter(item -> !item.atEnd() && !item.mentions("select"))
+                .map(item -> output(item, unqualified, script))
+                .toList()
+            : List.of();
+    List<RowTest> tests =
+        select.accept("where", "prewhere") && !select.mentions("union")
+            ? RowTest.in(
+                select.until("where", "group by", "order by", "limit", "settings", "comment"),
+                unqualified)
+            : List.of();
+    return new TargetView(name, to, refreshable, from, outputs, helpers, tests, place);
   }
 
   private static Output output(Tokens item, UnaryOperator<String> unqualified, Script script) {
@@ -61,15 +93,26 @@ public record TargetView(
     List<String> words = expression.paths().stream().map(unqualified).toList();
     String text = expression.text();
     if (item.accept("as")) {
-      return new Output(item.value(), words, place);
+      String alias = item.value();
+      return new Output(
+          alias,
+          words,
+          JsonKeys.in(text),
+          unqualified.apply(text.replace("`", "")).equals(alias),
+          place);
     } else if (text.matches("(?is)(\\S+\\.)?\\*.*|columns\\s*\\(.*")) {
-      return new Output("*", words, place);
+      return new Output("*", words, List.of(), false, place);
     }
     // A column, or an expression with an alias but no AS, ends in its name.
     boolean named =
         text.matches(
                 "(?s)[^\\s()]+|`[^`]+`|\"[^\"]+\"|.*[\\w)`'\"]\\s+(?!(?i:end)$)[`\"]?[A-Za-z_]\\w*[`\"]?")
             && !words.isEmpty();
-    return new Output(named ? words.get(words.size() - 1) : text, words, place);
+    return new Output(
+        named ? words.get(words.size() - 1) : text,
+        words,
+        JsonKeys.in(text),
+        named && words.size() == 1,
+        place);
   }
 }

@@ -37,9 +37,13 @@ record ConnectorSubject(Inputs inputs, Path file, Placeholders placeholders) {
                 markers.addAll(
                     Acknowledgement.markersIn(
                         new Place(path.toString(), 1), ConnectorFile.textOf(path))));
-    Options source = filled(ConnectorFile.readSource(file));
-    List<Options> sinks =
-        inputs.sinkConnectors.stream().map(ConnectorFile::readSink).map(this::filled).toList();
+    List<Options> typed =
+        Stream.concat(
+                Stream.of(ConnectorFile.readSource(file)),
+                inputs.sinkConnectors.stream().map(ConnectorFile::readSink))
+            .toList();
+    Options source = filled(typed.get(0));
+    List<Options> sinks = typed.stream().skip(1).map(this::filled).toList();
     Connector connector =
         new Connector(
             source, ConnectorFile.versionOf(inputs.debeziumVersion), source.text("name", "server"));
@@ -62,6 +66,7 @@ record ConnectorSubject(Inputs inputs, Path file, Placeholders placeholders) {
         new Review(deployment, tables, targets),
         List.of(),
         schema.findings(),
+        UnsetNames.in(typed, placeholders),
         markers,
         tables.stream().filter(KnownTable::selected).count(),
         () -> {});
@@ -78,8 +83,10 @@ record ConnectorSubject(Inputs inputs, Path file, Placeholders placeholders) {
           && !NAMES.matcher(option.key()).matches()) {
         throw option.invalid(
             "is a placeholder, and the check needs its value. Set that variable, or fill it in.");
-      } else if (!placeholders.isUnknown(option.value())
-          || !(option.is("database") || option.key().endsWith(".enable"))) {
+      } else if (placeholders.isUnknown(option.value())
+          && option.is("value.converter.schemas.enable")) {
+        filled.add(option); // It stays a placeholder, so that the converter counts as unknown.
+      } else if (!placeholders.isUnknown(option.value()) || !option.is("database")) {
         filled.add(
             new Option(option.key(), placeholders.fillForeign(option.value()), option.place()));
       }

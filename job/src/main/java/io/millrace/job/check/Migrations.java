@@ -30,7 +30,14 @@ final class Migrations {
   /** Those of golang-migrate, sqlx, Diesel, Flyway and Sqitch, and folders that are named so. */
   private static final Pattern DOWN_FILE =
       Pattern.compile(
-          "(?i)(.*/)?((.*[._-])?(down|undo|rollback|revert)\\.sql|U\\d[\\d._]*__.*|(down|undo|rollbacks?|revert|verify)/.*)");
+          "(?i)(.*/)?((.*\\.)?(down|undo|rollback|revert)\\.sql|U\\d[\\d._]*__.*|(down|undo|rollbacks?|revert|verify)/.*)");
+
+  /** As 2_add_cool_down.sql shows, such a name is a down half only beside an up half. */
+  private static final Pattern MAYBE_DOWN_FILE =
+      Pattern.compile("(?i)(.*?)[_-]+(?:down|undo|rollback|revert)\\.sql");
+
+  /** In Liquibase it ends the statement before it, which needs no semicolon. */
+  private static final Pattern CHANGESET = Pattern.compile("(?i)^\\s*--\\s*changeset\\s+\\S+:");
 
   /** Those of goose, dbmate, sql-migrate, MyBatis, Play and tern. */
   private static final Pattern HALF =
@@ -68,9 +75,29 @@ final class Migrations {
             name ->
                 name.toLowerCase(Locale.ROOT).endsWith(".sql")
                     && !DOWN_FILE.matcher(name).matches()
+                    && !hasUpHalf(name, names)
                     && !name.matches("(.*/)?\\..*"))
         .sorted(Comparator.comparing(Migrations::sortKey).thenComparing(Comparator.naturalOrder()))
         .toList();
+  }
+
+  private static boolean hasUpHalf(String name, Collection<String> names) {
+    Matcher down = MAYBE_DOWN_FILE.matcher(name);
+    if (!down.matches()) {
+      return false;
+    }
+    String stem = down.group(1);
+    String number = stem.replaceFirst("^((?:.*/)?[Vv]?\\d[\\d._-]*?)[_-]+[^\\d_/-][^/]*$", "$1");
+    // Beside a bare number, any other file of that number is the up half.
+    String rest = stem.matches("(.*/)?[Vv]?[\\d._-]+") ? "([_-]+[^\\d/][^/]*)?" : "";
+    Pattern up =
+        Pattern.compile(
+            "(?i)(%s%s|%s([._-][^/]*)?[._-]up)\\.sql"
+                .formatted(Pattern.quote(stem), rest, Pattern.quote(number)));
+    return names.stream()
+        .anyMatch(
+            other ->
+                other.startsWith(number) && !other.equals(name) && up.matcher(other).matches());
   }
 
   /** The down half becomes empty lines, so that all others keep their numbers. */
@@ -82,6 +109,7 @@ final class Migrations {
       if (half.matches()) {
         down = !"up".equalsIgnoreCase(half.group(1));
       }
+      up.append(CHANGESET.matcher(line).find() ? ";" : "");
       up.append(down || half.matches() || line.stripLeading().startsWith("```") ? "" : line)
           .append('\n');
     }

@@ -44,6 +44,7 @@ final class PipelineSubject {
   private final Pipeline pipeline;
   private final SourceSettings source;
   private final SinkSettings sink;
+  private final UnsetNames unset;
   private final List<Finding> findings = new ArrayList<>();
   private final List<Acknowledgement> acknowledgements = new ArrayList<>();
 
@@ -54,6 +55,11 @@ final class PipelineSubject {
     pipeline = offline ? Pipeline.readOffline(file, environment) : Pipeline.read(file, environment);
     source = pipeline.source().settings();
     sink = pipeline.sink().settings();
+    unset =
+        offline
+            ? UnsetNames.in(
+                List.of(ConnectorFile.readFlat(file)), Placeholders.lenient(environment))
+            : UnsetNames.NONE;
     acknowledgements.addAll(
         Acknowledgement.markersIn(new Place(file.toString(), 1), ConnectorFile.textOf(file)));
   }
@@ -94,6 +100,7 @@ final class PipelineSubject {
           review,
           designs,
           findings,
+          unset,
           acknowledgements,
           layouts.size(),
           () -> Optional.ofNullable(catalog).ifPresent(TargetCatalog::close));

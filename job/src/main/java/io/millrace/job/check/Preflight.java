@@ -35,7 +35,7 @@ final class Preflight {
       List.of(
           ("all-null-rows backtick-in-table-name bad-column-setting bad-expression binlog-purged binlog-retention cascading-foreign-key"
                   + " clickhouse-access column-not-adopted duplicate-table foreign-target key-column-excluded key-not-enforced no-columns no-key"
-                  + " not-in-vschema not-innodb not-streamed partial-row-image reserved-column shards-differ start-position table-not-adopted"
+                  + " not-in-vschema not-innodb not-streamed partial-row-image reserved-column shards-differ start-position table-moved table-not-adopted"
                   + " target-clash target-differs unknown-column unknown-table unreadable-labels unsupported-type view zero-date-default")
               .split(" "));
 

@@ -20,6 +20,7 @@ record Subject(
     @Nullable Review review,
     List<TargetDesign> designs,
     List<Finding> findings,
+    UnsetNames unset,
     List<Acknowledgement> acknowledgements,
     long tables,
     Runnable closer)
@@ -30,6 +31,7 @@ record Subject(
             findings.stream(),
             Stream.ofNullable(review).flatMap(rules -> rules.ofEverything().stream()))
         .distinct()
+        .map(unset::qualify)
         .toList();
   }
 

@@ -63,6 +63,15 @@ public final class ConnectorFile {
     return sink;
   }
 
+  /** The keys of a pipeline file, with the names of nested ones joined by dots. */
+  public static Options readFlat(Path file) {
+    Place start = new Place(file.toString(), 1);
+    List<Option> options = new ArrayList<>();
+    YamlFile.parseAll(textOf(file), file.toString())
+        .forEach(root -> flatten(root, "", start, 0, options));
+    return new Options(start, options);
+  }
+
   /** What --debezium-version says, if anything. */
   public static DebeziumVersion versionOf(@Nullable String typed) {
     try {
@@ -190,6 +199,7 @@ public final class ConnectorFile {
   /** Debezium Server's keys, as a connector has them. */
   private static String fromServer(String key) {
     return key.replaceFirst("(?i)^debezium\\.(source\\.|(?=transforms|predicates))", "")
+        .replaceFirst("(?i)^debezium\\.format\\.value$", "value.converter")
         .replaceFirst(
             "(?i)^debezium\\.format\\.(value\\.)?schemas\\.enable$",
             "value.converter.schemas.enable");

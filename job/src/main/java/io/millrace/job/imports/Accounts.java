@@ -22,7 +22,7 @@ final class Accounts {
           new Verdict(
               "column\\.mask\\.hash.*",
               false,
-              "it is kept in the file, which therefore does not run; mask the column another way, or leave it out"),
+              "Millrace cannot hash a column. So that it does not arrive in the clear, the option stays under connect.source, where 'check' and 'run' refuse it. Replace it there with column.mask.with.N.chars or column.exclude.list"),
           new Verdict("vitess\\.shard", false, "every shard of the keyspace is read"),
           new Verdict(
               "auto\\.evolve.*",
@@ -30,13 +30,18 @@ final class Accounts {
               "your tables are never altered; a new column that has no place raises a warning"),
           new Verdict("exactlyOnce", false, "rows are written at least once"),
           new Verdict(
-              "errors\\.(tolerance|deadletterqueue.*)",
+              "errors\\.tolerance",
               false,
-              "a row that cannot be written stops the job"),
+              "a row that cannot be written stops the job, unless you set sink.on-invalid-row"),
           new Verdict(
-              "clickhouseSettings|jdbcConnectionProperties",
+              "errors\\.deadletterqueue.*", true, "it counts only where errors.tolerance is all"),
+          new Verdict(
+              "(vitess\\.)?database\\.password", true, "the connector sends it only with a user"),
+          new Verdict(
+              "jdbcConnectionProperties",
               false,
-              "set them in the ClickHouse user's profile"),
+              "only the PEM files of an https connection are carried over, and certificates are always verified; put settings in the ClickHouse user's profile"),
+          new Verdict("clickhouseSettings", false, "set them in the ClickHouse user's profile"),
           new Verdict(
               "skip\\.messages\\.without\\.change",
               false,
@@ -68,7 +73,7 @@ final class Accounts {
               true,
               "there is no Connect"),
           new Verdict(
-              "offsets?\\..*|vitess\\.(offset\\..*|prev\\.num\\.tasks|connector\\.generation|inherit\\.epoch|shard\\.epoch\\.map)|zk(Path|Database)|keeperOnCluster|tolerateStateMismatch|reportInsertedOffsets",
+              "offsets?\\..*|vitess\\.(offset\\..*|prev\\.num\\.tasks|connector\\.generation|inherit\\.epoch|shard\\.epoch\\.map)|zk(Path|Database)|tolerateStateMismatch|reportInsertedOffsets",
               true,
               "the job keeps its position in checkpoints"),
           new Verdict(
@@ -80,7 +85,7 @@ final class Accounts {
               true,
               "only rows are sent"),
           new Verdict(
-              "vitess\\.(stop_on_reshard|exclude\\..*|vtctld.*)|tableRefreshInterval|bypass(SchemaValidation|FieldCleanup)|(customI|i)nsertFormat|clusterName|event\\.processing.*",
+              "vitess\\.(stop_on_reshard|exclude\\..*|vtctld.*)|tableRefreshInterval|bypass(SchemaValidation|FieldCleanup)|(customI|i)nsertFormat|event\\.processing.*",
               true,
               "the job finds shards, tables and types by itself"));
 
@@ -95,6 +100,15 @@ final class Accounts {
   Optional<Option> take(String... keys) {
     Stream.of(keys).forEach(key -> carried.add(key.toLowerCase(Locale.ROOT)));
     return options.find(keys);
+  }
+
+  String value(String key, String otherwise) {
+    return take(key).map(Option::value).orElse(otherwise);
+  }
+
+  /** To look at without counting any as carried over. */
+  Options options() {
+    return options;
   }
 
   List<String> carriedOver() {

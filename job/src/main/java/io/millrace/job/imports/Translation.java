@@ -1,12 +1,10 @@
 package io.millrace.job.imports;
 
-import io.millrace.check.Receiver;
 import io.millrace.check.Routes;
+import io.millrace.check.Wire;
 import io.millrace.job.config.OffsetsFile;
-import io.millrace.job.config.Placeholders;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Json;
-import io.millrace.model.Names;
 import io.millrace.transform.DebeziumVersion;
 import io.millrace.transform.Option;
 import io.millrace.transform.Options;
@@ -27,20 +25,18 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the pipeline file for a source and a sink connector. */
 final class Translation {
-  private static final int COMMENT_WIDTH = 94;
 
   private final Options source;
   private final Options sink;
   private final Accounts fromSource;
   private final Accounts fromSink;
   private final DebeziumVersion version;
-  private final StringBuilder file = new StringBuilder();
-  private final List<String> notes = new ArrayList<>();
+  private final PipelineText file = new PipelineText();
+  private final Connections connections;
   private final List<String> unknownSteps = new ArrayList<>();
 
   Translation(Options source, Options sink, DebeziumVersion version, @Nullable Path offsets) {
@@ -49,8 +45,10 @@ final class Translation {
     this.version = version;
     fromSource = new Accounts(source);
     fromSink = new Accounts(sink);
-    comment("", "Made by 'millrace import'. Run 'millrace check' on it before 'millrace run'.");
-    fromSource.take("name").ifPresent(name -> entry("", "name", name.value()));
+    connections = new Connections(file, fromSource, fromSink);
+    file.comment(
+        "", "Made by 'millrace import'. Run 'millrace check' on it before 'millrace run'.");
+    fromSource.take("name").ifPresent(name -> file.entry("", "name", name.value()));
     writeSource(offsets);
     writeSink();
     writeConnect();
@@ -60,12 +58,12 @@ final class Translation {
   }
 
   String pipelineFile() {
-    return file.toString();
+    return file.text();
   }
 
   /** What the user must not miss. */
   List<String> notes() {
-    return notes;
+    return file.notes();
   }
 
   private void writeSource(@Nullable Path offsets) {
@@ -75,10 +73,11 @@ final class Translation {
             .take("database.hostname")
             .orElseGet(() -> source.get("database.hostname"))
             .value();
-    entry("  ", "endpoint", host + ":" + value(fromSource, "database.port", "15991"));
+    file.entry("  ", "endpoint", host + ":" + fromSource.value("database.port", "15991"));
+    connections.writeVtgate();
     String keyspace =
         fromSource.take("vitess.keyspace").orElseGet(() -> source.get("vitess.keyspace")).value();
-    entry("  ", "keyspace", keyspace);
+    file.entry("  ", "keyspace", keyspace);
     String type =
         fromSource
             .take("vitess.tablet.type")
@@ -88,9 +87,9 @@ final class Translation {
                         ? option.value()
                         : option.choice("master", "primary", "replica", "rdonly"))
             .orElse("primary");
-    entry("  ", "tablet-type", type.equals("master") ? "primary" : type);
-    entry("  ", "propagate-new-columns", "true");
-    entry("  ", "include-new-tables", "true");
+    file.entry("  ", "tablet-type", type.equals("master") ? "primary" : type);
+    file.entry("  ", "propagate-new-columns", "true");
+    file.entry("  ", "include-new-tables", "true");
     writeStart(offsets, keyspace);
   }
 
@@ -100,14 +99,14 @@ final class Translation {
             .take("vitess.vgtid", "vitess.gtid")
             .filter(option -> option.value().startsWith("["));
     boolean copies =
-        !value(fromSource, "snapshot.mode", "initial").matches("(?i)never|no_data|schema_only");
+        !fromSource.value("snapshot.mode", "initial").matches("(?i)never|no_data|schema_only");
     if (offsets == null && vgtid.isEmpty()) {
-      note(
+      file.note(
           "  ",
           copies
               ? "Without --offsets the job begins by appending a copy of every table to its target."
               : "Without --offsets the job begins with the changes that follow its start, and misses those since Connect stopped.");
-      entry("  ", "start", copies ? "copy" : "current");
+      file.entry("  ", "start", copies ? "copy" : "current");
       return;
     }
     // What a placeholder hides cannot be compared.
@@ -122,7 +121,7 @@ final class Translation {
         offsets == null
             ? OffsetsFile.read(vgtid.orElseThrow(), known)
             : OffsetsFile.read(offsets, source, prefix, known);
-    note(
+    file.note(
         "  ",
         (offsets == null
                 ? "The job starts at the connector's 'vitess.vgtid', which may be long past; --offsets has its real position. "
@@ -130,46 +129,37 @@ final class Translation {
             + "It assumes that the live layout of each table is the one at that position, so run no DDL until it has caught up. The sink connector must have read its topics to their end.");
     file.append("  start:\n");
     new TreeMap<>(positions)
-        .forEach((shard, position) -> entry("    ", Json.write(shard), position.toString()));
+        .forEach((shard, position) -> file.entry("    ", Json.write(shard), position.toString()));
   }
 
   private void writeSink() {
     file.append("sink:\n");
-    String scheme =
-        value(fromSink, "ssl", "false").equalsIgnoreCase("true") ? "https://" : "http://";
-    String port = value(fromSink, "port", "8443");
-    entry(
-        "  ",
-        "url",
-        fromSink
-            .take("hostname")
-            .map(host -> (host.value().contains("://") ? "" : scheme) + host.value() + ":" + port)
-            .orElse("${env:CLICKHOUSE_URL}"));
-    entry("  ", "database", value(fromSink, "database", "default"));
-    fromSink.take("username").ifPresent(user -> entry("  ", "username", user.value()));
-    secret(fromSink, "password", "CLICKHOUSE_PASSWORD");
-  }
-
-  private void secret(Accounts accounts, String key, String variable) {
-    accounts
-        .take(key)
-        .map(option -> Placeholders.translate(option.value()))
-        .ifPresent(
-            value -> {
-              boolean placeholder = value.matches("\\$\\{(env|file):[^}]*}");
-              if (!placeholder) {
-                note("  ", "The password is not copied here. Set " + variable + ".");
-              }
-              entry("  ", "password", placeholder ? value : "${env:" + variable + "}");
-            });
+    connections.writeClickHouse();
+    List<Accounts> tolerant =
+        Stream.of(fromSource, fromSink)
+            .filter(side -> side.options().text("errors.tolerance", "").equalsIgnoreCase("all"))
+            .toList();
+    for (Accounts side : tolerant) {
+      side.options().all().stream()
+          .map(Option::key)
+          .filter(key -> key.matches("(?i)errors\\.(tolerance|deadletterqueue\\..*)"))
+          .forEach(side::take);
+    }
+    if (!tolerant.isEmpty()) {
+      file.note(
+          "  ",
+          "A row that cannot be transformed or written goes to a table of dead letters in ClickHouse, and to no topic.");
+      file.entry("  ", "on-invalid-row", "dead-letter");
+    }
   }
 
   private void writeConnect() {
     file.append("connect:\n");
     if (version.stated()) {
-      entry("  ", "debezium-version", version.text());
+      file.entry("  ", "debezium-version", version.text());
     } else {
-      comment("  ", "debezium-version: 3.5 is assumed. From 3.6 on a TIMESTAMP is in ISO 8601.");
+      file.comment(
+          "  ", "debezium-version: 3.5 is assumed. From 3.6 on a TIMESTAMP is in ISO 8601.");
     }
     file.append("  source:\n");
     for (String key : Connector.KEYS) {
@@ -182,7 +172,7 @@ final class Translation {
       boolean oldCounts = !old.endsWith("list") || !version.stated() || !version.atLeast(2, 0);
       fromSource
           .take(key, oldCounts ? old : key)
-          .ifPresent(option -> entry("    ", key, option.value()));
+          .ifPresent(option -> file.entry("    ", key, option.value()));
     }
     for (Option option : source.all()) {
       boolean known = ColumnFields.MAPPER.matcher(option.key()).matches();
@@ -190,25 +180,25 @@ final class Translation {
         fromSource.take(option.key());
       }
       if (known || option.key().matches("(?i)column\\.mask\\.hash.*")) {
-        entry("    ", scalar(withoutSalt(option.key())), option.value());
+        file.entry("    ", PipelineText.scalar(withoutSalt(option.key())), option.value());
       }
     }
     List<Option> routing =
         Routes.KEYS.stream().flatMap(key -> fromSink.take(key).stream()).toList();
     file.append(routing.isEmpty() ? "" : "  sink:\n");
-    routing.forEach(option -> entry("    ", option.key(), option.value()));
+    routing.forEach(option -> file.entry("    ", option.key(), option.value()));
   }
 
   private void writeSteps() {
-    List<StepSettings> steps = Receiver.stepsOf(source, sink);
+    Wire wire = Wire.toConnector(source, sink, true);
+    List<StepSettings> steps = wire.between(source, sink);
     int converter = StepSettings.listedIn(source).size();
     Stream.of(
             "value.converter",
             "value.converter.schemas.enable",
             "value.converter.decimal.format",
             "input.data.format",
-            "output.data.format",
-            "bypassRowBinary")
+            "output.data.format")
         .forEach(key -> Stream.of(fromSource, fromSink).forEach(accounts -> accounts.take(key)));
     takeListed(source, fromSource);
     takeListed(sink, fromSink);
@@ -218,10 +208,18 @@ final class Translation {
     for (int index = 0; index < steps.size(); index++) {
       StepSettings step = steps.get(index);
       if (index == converter) {
-        comment("  ", "Kafka was here. The converter decides whether the rest get schemas.");
+        file.comment("  ", "Kafka was here. The converter decides whether the rest get schemas.");
+        wire.fault()
+            .ifPresent(
+                fault ->
+                    file.note(
+                        "  ",
+                        fault.cause()
+                            + " Millrace has no such fault, so check which converter you meant."));
       }
       // The two connectors may use one alias for different things.
-      String side = index > converter ? "sink-" : "";
+      String side =
+          index >= converter + wire.steps().size() ? "sink-" : index > converter ? "kafka-" : "";
       writeStep(
           "name",
           names.add(step.name().toLowerCase(Locale.ROOT)) ? step.name() : "sink-" + step.name(),
@@ -229,7 +227,7 @@ final class Translation {
       StepSettings predicate = step.predicate();
       if (predicate != null) {
         predicates.put(side + predicate.name(), predicate);
-        entry("    ", "predicate", side + predicate.name());
+        file.entry("    ", "predicate", side + predicate.name());
         file.append(step.negate() ? "    negate: true\n" : "");
       }
     }
@@ -241,14 +239,16 @@ final class Translation {
   }
 
   private void writeStep(String naming, String name, StepSettings step) {
-    entry("  - ", step.options().find("name").isPresent() ? "alias" : naming, name);
-    entry("    ", "type", step.type());
+    file.entry("  - ", step.options().find("name").isPresent() ? "alias" : naming, name);
+    file.entry("    ", "type", step.type());
     if (isKnown(step)) {
-      step.options().all().forEach(option -> entry("    ", scalar(option.key()), option.value()));
+      step.options()
+          .all()
+          .forEach(option -> file.entry("    ", PipelineText.scalar(option.key()), option.value()));
     } else {
       // Its options may hold secrets.
       unknownSteps.add(step.name());
-      note(
+      file.note(
           "    ",
           "Unsupported: %s is not modelled, so 'millrace run' refuses it. Its options are left out."
               .formatted(step.type()));
@@ -289,56 +289,27 @@ final class Translation {
     }
     List<String> carried = accounts.carriedOver().stream().filter(ofUnknownStep.negate()).toList();
     if (!carried.isEmpty()) {
-      file.append('\n');
-      comment("", "The " + side + " connector's options");
-      comment("", "Carried over: " + String.join(", ", carried));
+      file.append("\n");
+      file.comment("", "The " + side + " connector's options");
+      file.comment("", "Carried over: " + String.join(", ", carried));
     }
     accounts
         .leftOut(true)
         .forEach(
             (reason, keys) ->
-                comment("", "Unnecessary: " + String.join(", ", keys) + " (" + reason + ")"));
+                file.comment("", "Unnecessary: " + String.join(", ", keys) + " (" + reason + ")"));
     unsupported.forEach(
         (reason, keys) ->
-            note("", "Unsupported: " + withoutSalt(String.join(", ", keys)) + " (" + reason + ")"));
+            file.note(
+                "",
+                "Unsupported: "
+                    + String.join(", ", keys.stream().map(Translation::withoutSalt).toList())
+                    + " ("
+                    + reason
+                    + ")"));
   }
 
-  private static String withoutSalt(String keys) {
-    return keys.replaceAll("(?i)(with\\.salt\\.)[^\\s,]+", "$1SALT");
-  }
-
-  private static String value(Accounts accounts, String key, String otherwise) {
-    return accounts.take(key).map(Option::value).orElse(otherwise);
-  }
-
-  private void entry(String indent, String key, String value) {
-    file.append(indent)
-        .append(key)
-        .append(": ")
-        .append(scalar(Placeholders.translate(value.strip())))
-        .append('\n');
-  }
-
-  /** Placeholders stay placeholders, so this is not {@link Names#yaml}. */
-  private static String scalar(String text) {
-    if (text.matches("[\\w$][\\w$./@=,{}:-]*[\\w}]|\\w")
-        && !text.matches("(?i)null|yes|no|on|off")) {
-      return text;
-    }
-    return text.matches("[ -~]*")
-        ? "'" + text.replace("'", "''") + "'"
-        : Names.yaml(text).replace("$${", "${");
-  }
-
-  private void note(String indent, String text) {
-    comment(indent, text);
-    notes.add(text);
-  }
-
-  private void comment(String indent, String text) {
-    String plain = text.replaceAll("[\\p{Cc}\\u0085\\u2028\\u2029]", " ");
-    WordUtils.wrap(plain, COMMENT_WIDTH - indent.length(), "\n  ", false)
-        .lines()
-        .forEach(line -> file.append(indent).append("# ").append(line).append('\n'));
+  private static String withoutSalt(String key) {
+    return key.replaceFirst("(?is)(with\\.salt\\.).*", "$1SALT");
   }
 }

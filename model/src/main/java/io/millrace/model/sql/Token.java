@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One piece of SQL.
@@ -19,10 +20,10 @@ record Token(Kind kind, String value, int start, int end, int line) {
     SIGN
   }
 
-  static List<Token> scan(String text, Dialect dialect) {
+  static List<Token> scan(String text, Dialect dialect, Pattern token) {
     List<Token> tokens = new ArrayList<>();
     int line = 1;
-    for (Matcher found = dialect.token.matcher(text); found.find(); ) {
+    for (Matcher found = token.matcher(text); found.find(); ) {
       if (found.start("skip") < 0) {
         Kind kind =
             found.start("name") >= 0

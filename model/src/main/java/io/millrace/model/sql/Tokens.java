@@ -23,14 +23,14 @@ public final class Tokens {
 
   /** One statement. */
   public static Tokens of(String statement, Dialect dialect) {
-    List<Token> tokens = Token.scan(statement, dialect);
+    List<Token> tokens = Token.scan(statement, dialect, dialect.token);
     tokens.removeIf(token -> token.is(";"));
     return new Tokens(statement, tokens);
   }
 
   /** The statements of a script that are not empty. */
   public static List<Tokens> statements(String script, Dialect dialect) {
-    List<Token> tokens = Token.scan(script, dialect);
+    List<Token> tokens = Token.scan(script, dialect, dialect.scriptToken);
     List<Tokens> statements = new ArrayList<>();
     int start = 0;
     for (int end = 0; end <= tokens.size(); end++) {

@@ -193,7 +193,7 @@ public final class ColumnFields {
         };
     return bytes.with(
         FieldType.STRING,
-        Unit.NONE,
+        binaryMode.equals("hex") ? Unit.HEX : Unit.BASE64,
         bytes.term().map("as " + binaryMode, value -> encoder.apply((byte[]) value)));
   }
 

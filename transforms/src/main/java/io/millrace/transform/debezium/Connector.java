@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A Debezium source connector: which tables and columns it captures, and under which topics. */
@@ -49,6 +50,8 @@ public final class Connector {
           "include.unknown.datatypes",
           "override.datetime.to.nullable",
           "provide.transaction.metadata");
+
+  private static final Pattern NOT_IN_TOPICS = Pattern.compile("[^A-Za-z0-9._-]");
 
   private final Options options;
   private final DebeziumVersion version;
@@ -149,8 +152,9 @@ public final class Connector {
                   : prefix,
               table);
     }
-    return String.join(options.text("topic.delimiter", "."), parts)
-        .replaceAll("[^A-Za-z0-9._-]", "_");
+    return NOT_IN_TOPICS
+        .matcher(String.join(options.text("topic.delimiter", "."), parts))
+        .replaceAll("_");
   }
 
   /** Whether it is one of the topics for heartbeats, transactions and schema changes. */

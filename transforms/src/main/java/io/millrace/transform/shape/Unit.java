@@ -13,7 +13,8 @@ public enum Unit {
   MILLIS_OF_DAY("milliseconds since midnight"),
   MICROS_OF_DAY("microseconds since midnight"),
   UTC_TEXT("a time in UTC, with no zone"),
-  BASE64("Base64");
+  BASE64("Base64"),
+  HEX("hexadecimal");
 
   private final String label;
 

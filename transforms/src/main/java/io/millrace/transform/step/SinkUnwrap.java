@@ -70,7 +70,7 @@ record SinkUnwrap() implements Step {
     return field instanceof Leaf leaf && leaf.type() == FieldType.BYTES
         ? leaf.with(
             FieldType.STRING,
-            Unit.NONE,
+            Unit.HEX,
             leaf.term().map("as hex", bytes -> HexFormat.of().formatHex((byte[]) bytes)))
         : field;
   }

@@ -18,6 +18,9 @@ public final class Steps {
   /** Not a class: what a sink connector's {@code debeziumCDCEnabled} adds to the end of a chain. */
   public static final String SINK_UNWRAP = "debeziumCDCEnabled";
 
+  /** The same for its {@code bypassRowBinary}. */
+  public static final String SINK_JSON = "bypassRowBinary";
+
   /**
    * Accepted everywhere, and without effect, because Debezium's Vitess schemas have no defaults.
    */
@@ -212,7 +215,8 @@ public final class Steps {
             VITESS + "FilterTransactionTopicRecords",
             "schema.name.adjustment.mode",
             (options, version) -> new VitessSteps.FilterTransactionTopicRecords()),
-        new Kind(SINK_UNWRAP, "", (options, version) -> new SinkUnwrap()));
+        new Kind(SINK_UNWRAP, "", (options, version) -> new SinkUnwrap()),
+        new Kind(SINK_JSON, "", (options, version) -> new SinkJson()));
   }
 
   private static Step headers(List<String> added, List<String> removed) {
