@@ -37,6 +37,6 @@ groups:
         labels: {severity: page}
         annotations: {summary: "A table of {{ $labels.job_name }} is paused, and falls behind."}
       - alert: MillraceDeadLetters
-        expr: delta(flink_taskmanager_job_task_operator_numRecordsOutErrors{job_name=~"millrace.*"}[10m]) > 0
+        expr: delta(flink_taskmanager_job_task_operator_numRecordsSendErrors{job_name=~"millrace.*"}[10m]) > 0
         labels: {severity: ticket}
         annotations: {summary: "{{ $labels.job_name }} is setting rows aside."}

@@ -88,9 +88,16 @@ class ClusterIT extends Scenario {
                       .noneMatch(
                           name ->
                               name.matches("(?i).*(millrace|grpc|clickhouse|chc-|httpclient).*")));
-      assertThat(flink.logs())
-          .doesNotContain(
-              SECRET, "Kryo", "GenericType", "LinkageError", "NoClassDefFound", "to RESTARTING");
+      assertThat(
+              flink
+                  .logs()
+                  .lines()
+                  .filter(
+                      Pattern.compile(
+                              SECRET
+                                  + "|Kryo|GenericType|LinkageError|java.lang.NoClassDefFound|closed classloader|to RESTARTING")
+                          .asPredicate()))
+          .isEmpty();
 
       sourceExtra = "";
       pipeline(own + "tables: [{name: t, mode: replica}, own, {name: later, mode: replica}]");

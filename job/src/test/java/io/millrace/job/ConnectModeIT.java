@@ -97,9 +97,9 @@ class ConnectModeIT extends Scenario {
         .until(
             () -> {
               sql("insert into t values (" + id.incrementAndGet() + ", '4111', 42)");
-              return job.output().contains("[sink-column-unknown] Column typo");
+              return job.output().contains("[sink-column-unknown] Column typo")
+                  && !target("SELECT 1 FROM $.t WHERE fresh = 42").isEmpty();
             });
-    eventually().until(() -> !target("SELECT 1 FROM $.t WHERE fresh = 42").isEmpty());
 
     target("ALTER TABLE $.t MODIFY COLUMN fresh Nullable(Int64), ADD COLUMN card Nullable(String)");
     sql("insert into t values (1000, '4111', 43)");

@@ -27,8 +27,10 @@ class ReshardIT extends OnOwnServers {
       cluster.switchTraffic(KEYSPACE, "primary");
       job.await("resharded: [0] became [-80, 80-]");
       awaitFlow(job, "t");
-      job.stop();
       cluster.completeReshard(keyspace);
+      awaitFlow(job, "t");
+      job.stop();
+      run(0);
 
       // A merge while it is stopped, and a kill just after the journal.
       keyspace = nextSharding();

@@ -30,6 +30,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A test on the real servers, with an empty keyspace, its own database and its own state. */
@@ -49,6 +51,22 @@ abstract class Scenario {
   String sourceExtra = "";
   String sinkExtra = "";
   private Connection connection;
+
+  @RegisterExtension
+  final TestExecutionExceptionHandler withOutput =
+      (context, failure) -> {
+        for (Command command : commands) {
+          failure.addSuppressed(new Printed(command.output()));
+        }
+        throw failure;
+      };
+
+  /** What a command had printed when its test failed. */
+  private static final class Printed extends Exception {
+    Printed(String output) {
+      super(output, null, false, false);
+    }
+  }
 
   Scenario(Keyspace keyspace) {
     this.keyspace = keyspace;

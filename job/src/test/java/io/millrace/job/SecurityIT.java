@@ -119,13 +119,18 @@ class SecurityIT extends Scenario {
       endpoint = endpoint.replace("127.0.0.1", "localhost");
       assertThat(check(login + "tls: {ca: @ca.pem}", 1)).contains("[vitess-tls]");
 
-      vtgate(
-          vtgates,
-          "--grpc-ca=@ca.pem --grpc-auth-mode=mtls --grpc-auth-mtls-allowed-substrings=client --mysql-auth-server-impl=none");
+      ports =
+          vtgate(
+              vtgates,
+              "--grpc-ca=@ca.pem --grpc-auth-mode=mtls --grpc-auth-mtls-allowed-substrings=client --mysql-auth-server-impl=none --mysql-server-ssl-cert=@server.pem --mysql-server-ssl-key=@server.key --mysql-server-ssl-ca=@ca.pem");
       eventually()
           .untilAsserted(() -> check("tls: {ca: @ca.pem, cert: @client.pem, key: @client.key}", 0));
       sql("insert into t (id) values (2)");
       output += runAndVerify();
+      check(
+          "tls: {ca: @ca.pem, cert: @client.pem, key: @client.key}\nusername: u\nmysql-endpoint: "
+              + ports.mysql(),
+          0);
       check("tls: {ca: @ca.pem}", 1);
       assertThat(check("tls: {ca: @ca.pem, cert: @client.pem, key: @client.pem}", 2))
           .contains("PKCS #8");

@@ -44,6 +44,8 @@ public final class ClickHouseProcess {
             <password>%s</password><profile>default</profile><quota>default</quota>
             <grants>
               <query>GRANT SELECT, INSERT, ALTER TABLE, CREATE TABLE, DROP TABLE, CREATE VIEW, DROP VIEW ON millrace_granted.*</query>
+              <query>GRANT TABLE ENGINE ON ReplacingMergeTree</query>
+              <query>GRANT SELECT ON system.projections</query>
             </grants>
           </millrace_writer>
         </users>

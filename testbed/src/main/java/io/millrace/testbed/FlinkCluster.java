@@ -50,14 +50,16 @@ public final class FlinkCluster implements AutoCloseable {
             "JVM_ARGS",
             "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
     options =
-        List.of(
-            "-Drest.port=" + restPort,
-            "-Djobmanager.rpc.port=" + sandbox.freePort(),
-            "-Dio.tmp.dirs=" + dir,
-            "-Dweb.tmpdir=" + dir,
-            "-Dexecution.checkpointing.dir=file:" + dir + "/checkpoints",
-            "-Dexecution.checkpointing.savepoint-dir=file:" + dir + "/savepoints",
-            "-Dmetrics.fetcher.update-interval=200ms");
+        Stream.of(
+                "rest.port=" + restPort,
+                "jobmanager.rpc.port=" + sandbox.freePort(),
+                "io.tmp.dirs=" + dir,
+                "web.tmpdir=" + dir,
+                "execution.checkpointing.dir=file:" + dir + "/checkpoints",
+                "execution.checkpointing.savepoint-dir=file:" + dir + "/savepoints",
+                "metrics.fetcher.update-interval=200ms")
+            .flatMap(option -> Stream.of("-D", option))
+            .toList();
   }
 
   /** Holds its checkpoints and savepoints. */

@@ -79,14 +79,22 @@ public final class Valve implements AutoCloseable {
       sockets.add(client);
       if (cut) {
         drop(client);
-        continue;
+      } else {
+        connect(client);
       }
+    }
+  }
+
+  private void connect(Socket client) {
+    try {
       Socket server = new Socket(host, port);
       sockets.add(server);
       client.setTcpNoDelay(true);
       server.setTcpNoDelay(true);
       inBackground(() -> pump(client, server, false));
       inBackground(() -> pump(server, client, true));
+    } catch (IOException serverAway) {
+      drop(client);
     }
   }
 

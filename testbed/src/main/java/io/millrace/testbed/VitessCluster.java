@@ -68,6 +68,11 @@ public final class VitessCluster {
   public void remove(String keyspace) throws IOException, InterruptedException {
     end(tablet -> tablet.keyspace.name().equals(keyspace));
     vitess.control("DeleteKeyspace", "--recursive", "--force", keyspace);
+    // A query that names no keyspace goes to the first one of the VSchema, deleted or not.
+    vitess.control("RebuildVSchemaGraph");
+    for (String other : keyspaces()) {
+      awaitServing(other);
+    }
   }
 
   /** Those that have tablets, serving or not. */
@@ -94,8 +99,7 @@ public final class VitessCluster {
   public void restartVtgate() throws IOException, InterruptedException {
     vtgate.kill();
     vtgate = launchVtgate("vtgate", vitess, "--mysql-auth-server-impl=none");
-    for (String keyspace :
-        tablets.stream().map(tablet -> tablet.keyspace.name()).distinct().toList()) {
+    for (String keyspace : keyspaces()) {
       awaitServing(keyspace);
     }
   }
@@ -221,6 +225,10 @@ public final class VitessCluster {
           tablet.alias(),
           "flush local binary logs; purge binary logs before now() + interval 1 day");
     }
+  }
+
+  private List<String> keyspaces() {
+    return tablets.stream().map(tablet -> tablet.keyspace.name()).distinct().toList();
   }
 
   private void startShards(List<Keyspace> keyspaces) throws IOException, InterruptedException {

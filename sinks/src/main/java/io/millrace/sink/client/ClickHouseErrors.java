@@ -81,7 +81,8 @@ public final class ClickHouseErrors {
       fix = "correct sink.username and sink.password.";
     } else if (GRANTS.contains(code)) {
       rule = "clickhouse-access";
-      fix = "grant the user SELECT, INSERT, ALTER, CREATE and DROP on the database.";
+      fix =
+          "grant the user what ClickHouse names; the manual's page on production lists all that is needed.";
     } else if (fromProxy) {
       fix = "check that sink.url is ClickHouse's HTTP port.";
     }

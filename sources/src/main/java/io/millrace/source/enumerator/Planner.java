@@ -49,6 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class Planner {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
   private static final long POLL_SECONDS = 2;
+  private static final long END_MILLIS = 2000;
   private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(6);
   private static final Duration BETWEEN_SURVEYS = Duration.ofMinutes(5);
 
@@ -109,10 +110,15 @@ public final class Planner {
     inbox.add(report);
   }
 
-  /** For any thread. */
+  /** For any other thread. It waits a little, since Flink closes the job's class loader next. */
   void close() {
     closed = true;
     thread.interrupt();
+    try {
+      thread.join(END_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** How many warnings of a rule stand. For any thread. */

@@ -238,7 +238,7 @@ record Reviser(
                 new Since(
                     Objects.requireNonNull(positions.get(shard)),
                     Optional.ofNullable(storageIds.getOrDefault(shard, Map.of()).get(name))
-                        .map(id -> new StorageId(id, false))
+                        .map(id -> new StorageId(id, null))
                         .orElse(null)));
           }
           boolean afterGap =

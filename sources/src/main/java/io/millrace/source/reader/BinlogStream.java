@@ -18,6 +18,7 @@ import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.ddl.DdlReader;
 import io.millrace.source.reader.BinlogWorker.Place;
 import io.millrace.source.split.Journal;
+import io.millrace.source.split.StorageId;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.value.ImageWriter;
 import io.millrace.source.vtgate.VStreamCall;
@@ -50,6 +51,8 @@ final class BinlogStream {
     FINAL,
     /** The primary has served its turn. */
     LEAVE_PRIMARY,
+    /** The primary is to serve until the replica can. */
+    LEAVE_REPLICA,
     /** A FIELD event could not be judged. That can pass. */
     UNSURE
   }
@@ -68,6 +71,7 @@ final class BinlogStream {
   private long lastLook = System.nanoTime();
   private boolean lookDue;
   private boolean otherSinceLook;
+  private StorageId.@Nullable Doubt sinceLookTaken;
   private boolean caughtUpOnce;
   private boolean viaPrimary;
   private int heartbeats;
@@ -89,7 +93,10 @@ final class BinlogStream {
     decoder = new BinlogDecoder(access.shard(), place.position());
   }
 
-  End follow() throws InterruptedException {
+  /**
+   * @param needsPrimary whether only the primary still has the binlog from here
+   */
+  End follow(boolean needsPrimary) throws InterruptedException {
     LayoutGuard guard = new LayoutGuard(vantage.witness(), vantage.witness().tables());
     TrackedSchemas tracked = new TrackedSchemas(vantage.witness());
     takeLook(guard.opening());
@@ -98,13 +105,14 @@ final class BinlogStream {
     // A replica that lags can stand between two DDLs which the primary shows as none.
     viaPrimary =
         vantage.type() != TabletType.PRIMARY
-            && !worker.hasPassed(guard.opening())
-            && access.catalog().changedLately();
-    TabletType type = viaPrimary ? TabletType.PRIMARY : vantage.type();
+            && (needsPrimary
+                || (!worker.hasPassed(guard.opening()) && access.catalog().changedLately()));
+
     lastNews = System.nanoTime();
     try (VStreamCall call =
         access.vtgate().stream(
-            Requests.binlog(access.settings(), type, access.shard(), decoder.position(), tables))) {
+            Requests.binlog(
+                access.settings(), tabletType(), access.shard(), decoder.position(), tables))) {
       while (end.isEmpty()) {
         for (VEvent event : call.next()) {
           if (end.isEmpty()) {
@@ -127,6 +135,10 @@ final class BinlogStream {
       }
       return afterFailure(failure);
     }
+  }
+
+  private TabletType tabletType() {
+    return viaPrimary ? TabletType.PRIMARY : vantage.type();
   }
 
   /** A binlog that cannot be read any further costs every table its unread changes. */
@@ -198,7 +210,7 @@ final class BinlogStream {
     }
     decoder.accept(event);
     switch (event.getType()) {
-      case JOURNAL -> onJournal(event.getJournal());
+      case JOURNAL -> onJournal(event.getJournal(), event.getTimestamp());
       case HEARTBEAT -> {
         checkIdle();
         return;
@@ -209,7 +221,9 @@ final class BinlogStream {
         schemaEvents++;
         lookDue = true;
         otherSinceLook = true;
-        follower.onOther();
+        sinceLookTaken =
+            new StorageId.Doubt(event.getTimestamp(), event.getTimestamp()).and(sinceLookTaken);
+        follower.onOther(sinceLookTaken);
       }
       case INSERT, UPDATE, DELETE, REPLACE -> onStatement(event.getDml());
       default -> {}
@@ -218,7 +232,7 @@ final class BinlogStream {
   }
 
   /** The position after a journal is never taken: a stream from there would not see it again. */
-  private void onJournal(Binlogdata.Journal event) {
+  private void onJournal(Binlogdata.Journal event, long seconds) {
     if (event.getMigrationType() == Binlogdata.MigrationType.SHARDS) {
       journal =
           new Journal(
@@ -228,7 +242,7 @@ final class BinlogStream {
                   .toList(),
               event.getShardGtidsList().stream()
                   .collect(toMap(next -> next.getShard(), next -> GtidSet.parse(next.getGtid()))));
-      follower.leaveOutDoubted("an event without text came just before a reshard");
+      follower.onReshard(seconds);
       end = Optional.of(End.FINAL);
     }
   }
@@ -321,7 +335,7 @@ final class BinlogStream {
     GtidSet primary = access.vtgate().primaryPosition(access.shard());
     Failovers.requireKnown(access.shard(), decoder.position(), primary);
     if (++heartbeats % HEARTBEATS_PER_LOOK == 0 && !decoder.position().contains(primary)) {
-      worker.requireBinlog(decoder.position(), vantage.type());
+      worker.requireBinlog(decoder.position(), tabletType());
     }
     if (decoder.position().contains(primary)) {
       requireReachableStops();
@@ -356,10 +370,13 @@ final class BinlogStream {
       takeLook(access.catalog().tables());
     }
     if (look.isPresent() && decoder.position().contains(look.get().position())) {
-      follower.compare(look.get().tables(), look.get().storageIds());
+      follower.compare(
+          look.get().tables(),
+          look.get().storageIds(),
+          () -> Failovers.lastReparent(access.catalog()));
       worker.passed(look.get().tables());
-      if (lookDue && otherSinceLook) {
-        follower.onOther(); // That event came after the look.
+      if (sinceLookTaken != null) {
+        follower.onOther(sinceLookTaken); // Those events may have come after the look.
       }
       if (viaPrimary) {
         end = Optional.of(End.LEAVE_PRIMARY);
@@ -379,6 +396,7 @@ final class BinlogStream {
   private void takeLook(Map<String, LiveTable> justSeen) {
     look = vantage.isReplaced() ? Optional.empty() : Look.take(access.catalog(), justSeen);
     lookDue = look.isEmpty();
+    sinceLookTaken = lookDue ? sinceLookTaken : null;
     lastLook = System.nanoTime();
   }
 

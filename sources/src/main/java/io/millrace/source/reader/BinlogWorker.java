@@ -61,12 +61,13 @@ final class BinlogWorker extends Worker {
       return;
     }
     BinlogStream.End end;
+    boolean needsPrimary = false;
     do {
       Vantage vantage = Vantage.of(access);
       BinlogStream stream = new BinlogStream(this, vantage, place, reopenings);
       try {
         if (!vantage.isReplaced()) {
-          awaitTablet(vantage.type());
+          awaitTablet(needsPrimary ? TabletType.PRIMARY : vantage.type());
           access.metrics().retention(access.catalog().binlogRetention());
           if (suspectsLoss
               && Failovers.emergencyAfter(access.catalog(), place.position)
@@ -75,9 +76,15 @@ final class BinlogWorker extends Worker {
           }
           suspectsLoss = false;
         }
-        end = stream.follow();
+        end = stream.follow(needsPrimary);
+        needsPrimary &= end != BinlogStream.End.LEAVE_PRIMARY;
       } catch (PipelineStop stop) {
-        end = stream.afterStop(stop);
+        // A replica that was restored from a backup lacks the binlog that the primary still has.
+        needsPrimary =
+            !needsPrimary
+                && vantage.type() != TabletType.PRIMARY
+                && stop.findings().get(0).rule().equals(VitessErrors.BINLOG_PURGED);
+        end = needsPrimary ? BinlogStream.End.LEAVE_REPLICA : stream.afterStop(stop);
       }
       if (end == BinlogStream.End.UNSURE) {
         Thread.sleep(REOPENING_MILLIS * ((1L << reopenings++) - 1));
@@ -162,15 +169,6 @@ final class BinlogWorker extends Worker {
   /** Fails if the binlog after a position has been purged. */
   void requireBinlog(GtidSet position, TabletType type) {
     BinlogSpan span = access.vtgate().binlogSpan(access.shard(), type);
-    if (!position.contains(span.purged())
-        && position.contains(
-            access.vtgate().binlogSpan(access.shard(), TabletType.PRIMARY).purged())) {
-      throw new TransientFailure(
-          "tablet-behind",
-          "A %s of shard %s has purged its binlog past %s, which the primary still has."
-              .formatted(type, access.shard(), position),
-          "set 'tablet-type: primary' under source until the job has caught up.");
-    }
     if (!position.contains(span.purged())) {
       throw new PipelineStop(
           VitessErrors.BINLOG_PURGED,

@@ -53,6 +53,16 @@ final class Failovers {
                     || !position.contains(GtidSet.parse(row.text(0))));
   }
 
+  /** In seconds; 0 if the shard does not say. */
+  static long lastReparent(ShardCatalog catalog) {
+    return catalog
+        .sidecar("select ifnull(max(time_created_ns) div 1000000000, 0) from _vt.reparent_journal")
+        .stream()
+        .mapToLong(row -> Long.parseLong(row.text(0)))
+        .max()
+        .orElse(0);
+  }
+
   static Finding doubt(String shard) {
     return Finding.warning(
         RULE,

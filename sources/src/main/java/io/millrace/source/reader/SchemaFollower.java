@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,7 +86,8 @@ final class SchemaFollower {
    * Compares the tables with a look that was taken at this position. A difference means a change
    * that came as OTHER, with no text.
    */
-  void compare(Map<String, LiveTable> live, Map<String, String> storageIds) {
+  void compare(
+      Map<String, LiveTable> live, Map<String, String> storageIds, LongSupplier lastReparent) {
     for (TableUpdate known : List.copyOf(tables.values())) {
       SourceTable table = known.table();
       LiveTable found = live.get(table.name());
@@ -96,7 +98,7 @@ final class SchemaFollower {
       StorageId before = known.storage();
       StorageId storage =
           Optional.ofNullable(storageIds.get(table.name()))
-              .map(id -> new StorageId(id, false))
+              .map(id -> new StorageId(id, null))
               .orElse(null);
       if (known.stale() != null) {
         continue;
@@ -104,30 +106,44 @@ final class SchemaFollower {
       if (difference.isPresent()) {
         leaveOut(table.name(), difference.get());
       } else if (before != null
-          && before.doubted()
           && storage != null
-          && !before.value().equals(storage.value())) {
-        rewritten(table, "its storage was replaced, as TRUNCATE and EXCHANGE PARTITION do");
+          && mayBeReplaced(before, storage, lastReparent)) {
+        rewritten(
+            table,
+            before.isFromServerOf(storage)
+                ? "its storage was replaced, as TRUNCATE and EXCHANGE PARTITION do"
+                : "a failover hides what an event without text has done");
       } else if (!Objects.equals(before, storage)) {
         update(table, storage, null);
       }
     }
   }
 
+  private static boolean mayBeReplaced(StorageId before, StorageId now, LongSupplier lastReparent) {
+    StorageId.Doubt doubt = before.doubt();
+    return doubt != null
+        && !before.value().equals(now.value())
+        && (before.isFromServerOf(now) || !doubt.isAround(lastReparent.getAsLong()));
+  }
+
   /** An event without text may have done anything to any table. */
-  void onOther() {
+  void onOther(StorageId.Doubt doubt) {
     for (TableUpdate known : tables().values()) {
-      if (known.stale() == null && known.storage() != null && !known.storage().doubted()) {
-        update(known.table(), new StorageId(known.storage().value(), true), null);
+      StorageId before = known.storage();
+      if (known.stale() == null
+          && before != null
+          && !doubt.and(before.doubt()).equals(before.doubt())) {
+        update(known.table(), new StorageId(before.value(), doubt.and(before.doubt())), null);
       }
     }
   }
 
-  /** For when no look can settle what an event without text has done. */
-  void leaveOutDoubted(String reason) {
+  /** After the shard's end no look can settle what an event without text has done. */
+  void onReshard(long seconds) {
     for (TableUpdate known : tables().values()) {
-      if (known.stale() == null && known.storage() != null && known.storage().doubted()) {
-        rewritten(known.table(), reason);
+      StorageId.Doubt doubt = known.storage() == null ? null : known.storage().doubt();
+      if (known.stale() == null && doubt != null && !doubt.isAround(seconds)) {
+        rewritten(known.table(), "a reshard hides what an event without text has done");
       }
     }
   }

@@ -23,12 +23,14 @@ final class Channels {
 
   private Channels() {}
 
-  static ManagedChannel open(String endpoint, VitessAccess access) {
+  static ManagedChannel open(String endpoint, VitessAccess access, NetworkThread thread) {
     int colon = endpoint.lastIndexOf(':');
-    return NettyChannelBuilder.forAddress(
-            endpoint.substring(0, colon),
-            Integer.parseInt(endpoint.substring(colon + 1)),
-            credentialsOf(access.tls()))
+    return thread
+        .serve(
+            NettyChannelBuilder.forAddress(
+                endpoint.substring(0, colon),
+                Integer.parseInt(endpoint.substring(colon + 1)),
+                credentialsOf(access.tls())))
         .intercept(MetadataUtils.newAttachHeadersInterceptor(headersOf(access)))
         .directExecutor()
         .disableRetry()

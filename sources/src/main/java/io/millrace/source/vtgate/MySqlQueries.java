@@ -74,9 +74,8 @@ final class MySqlQueries implements AutoCloseable {
             "jdbcCompliantTruncation",
             "false"));
     Tls tls = access.tls();
-    settings.put("sslMode", tls == null ? "disable" : "verify-full");
-    if (tls != null && tls.ca() != null) {
-      settings.put("serverSslCert", tls.ca().substring(tls.ca().indexOf("-----BEGIN")));
+    if (tls != null) {
+      MySqlTls.configure(settings, tls);
     }
     // Not through DriverManager, which would keep the job's classes after its end.
     return org.mariadb.jdbc.Driver.connect(

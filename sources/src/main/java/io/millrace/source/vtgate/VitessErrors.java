@@ -127,7 +127,9 @@ public final class VitessErrors {
               "set source.endpoint to vtgate's --grpc-port, and start vtgate with"
                   + " --service-map=grpc-vtgateservice. If the host serves only streams there, set source.mysql-endpoint.");
       default ->
-          status.getCause() != null || status.getCode() == Status.Code.DEADLINE_EXCEEDED
+          status.getCause() != null
+                  || status.getCode() == Status.Code.DEADLINE_EXCEEDED
+                  || text.startsWith("Network closed")
               ? new TransientFailure(
                   "vitess-unavailable",
                   "Cannot reach vtgate at " + endpoint + ": " + detail(status) + ".",

@@ -31,6 +31,7 @@ public final class Vtgate implements AutoCloseable {
 
   private final String endpoint;
   private final String keyspace;
+  private final NetworkThread thread = new NetworkThread();
   private final ManagedChannel channel;
 
   private final @Nullable MySqlQueries mysql;
@@ -40,7 +41,7 @@ public final class Vtgate implements AutoCloseable {
     endpoint = settings.endpoint();
     keyspace = settings.keyspace();
     VitessAccess access = settings.access();
-    channel = Channels.open(endpoint, access);
+    channel = Channels.open(endpoint, access, thread);
     mysql =
         access.mysqlEndpoint() == null ? null : new MySqlQueries(access, access.mysqlEndpoint());
     basicAuth = access.auth() == VitessAccess.Auth.BASIC;
@@ -132,7 +133,7 @@ public final class Vtgate implements AutoCloseable {
 
   @Override
   public void close() {
-    channel.shutdownNow();
+    thread.endWith(channel);
     if (mysql != null) {
       mysql.close();
     }

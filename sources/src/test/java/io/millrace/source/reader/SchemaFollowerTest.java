@@ -12,6 +12,8 @@ import io.millrace.source.split.StorageId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SchemaFollowerTest {
   private static final SourceTable TABLE = Fixtures.table("t");
@@ -30,7 +32,7 @@ class SchemaFollowerTest {
     return new SchemaFollower(
         settings(propagates),
         "0",
-        Map.of("t", new TableUpdate(TABLE, new StorageId("1", false), null)),
+        Map.of("t", new TableUpdate(TABLE, new StorageId("a 1", null), null)),
         shadows);
   }
 
@@ -87,14 +89,30 @@ class SchemaFollowerTest {
     Map<String, LiveTable> live = Map.of("t", new LiveTable(TABLE.definition(), "", ""));
     SchemaFollower follower = follower(true, Map.of());
     follower.onDdl("alter table t force");
-    follower.compare(live, Map.of("t", "2"));
-    follower.onOther();
-    follower.compare(live, Map.of("t", "2"));
+    follower.compare(live, Map.of("t", "a 2"), () -> 0);
+    follower.onOther(new StorageId.Doubt(100, 100));
+    follower.compare(live, Map.of("t", "a 2"), () -> 0);
     assertThat(follower.mustEnd()).isFalse();
 
-    follower.onOther();
+    follower.onOther(new StorageId.Doubt(200, 200));
     follower.onDdl("alter table t add index (note(5))");
-    follower.compare(live, Map.of("t", "3"));
+    follower.compare(live, Map.of("t", "a 3"), () -> 200);
     assertThat(follower.tables().get("t").stale()).contains("storage was replaced");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"98,102,false", "60,100,true", "100,140,true"})
+  void onlyEventsAtTheMomentOfAFailoverOrAReshardAreVitesssOwn(
+      long first, long last, boolean recopies) {
+    SchemaFollower failedOver = follower(true, Map.of());
+    SchemaFollower resharded = follower(true, Map.of());
+    for (SchemaFollower follower : List.of(failedOver, resharded)) {
+      follower.onOther(new StorageId.Doubt(first, first));
+      follower.onOther(new StorageId.Doubt(last, last));
+    }
+    failedOver.compare(
+        Map.of("t", new LiveTable(TABLE.definition(), "", "")), Map.of("t", "b 1"), () -> 100);
+    resharded.onReshard(100);
+    assertThat(List.of(failedOver.mustEnd(), resharded.mustEnd())).containsOnly(recopies);
   }
 }
