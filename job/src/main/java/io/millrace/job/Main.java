@@ -63,7 +63,7 @@ public final class Main {
   static int execute(
       Console console, Map<String, String> environment, Signals signals, String... arguments) {
     return new CommandLine(new Main())
-        .addSubcommand(new InitCommand(console))
+        .addSubcommand(new InitCommand(console, environment))
         .addSubcommand(new RunCommand(console, environment, signals))
         .addSubcommand(new VerifyCommand(console, environment))
         .addSubcommand(new ResyncCommand(console, environment))

@@ -55,12 +55,16 @@ abstract class Command {
   }
 
   static Command inThisJvm(String... arguments) {
+    return inThisJvm(Map.of(), arguments);
+  }
+
+  static Command inThisJvm(Map<String, String> environment, String... arguments) {
     StringWriter text = new StringWriter();
     PrintWriter both = new PrintWriter(text);
     CompletableFuture<Runnable> stopper = new CompletableFuture<>();
     CompletableFuture<Integer> exit =
         CompletableFuture.supplyAsync(
-            () -> Main.execute(new Console(both, both), Map.of(), stopper::complete, arguments),
+            () -> Main.execute(new Console(both, both), environment, stopper::complete, arguments),
             work -> new Thread(work, "command").start());
     return new Command() {
       private boolean interrupted;

@@ -41,6 +41,7 @@ class ControlIT extends Scenario {
 
       bed.ownClickHouse().kill();
       job.await("Cannot reach ClickHouse");
+      Thread.sleep(1000L * Integer.getInteger("millrace.outageSeconds", 0));
       bed.ownClickHouse().start();
 
       sql("insert into t values (-1, 0)");

@@ -26,6 +26,11 @@ class SavepointIT extends OnOwnServers {
       Programs.checkout().resolve("job/src/test/resources/savepoints");
   private static final String DATABASE = "millrace_saved";
 
+  /** A replica would not survive the change of position. */
+  SavepointIT() {
+    keyspace = new Keyspace(KEYSPACE, List.of("0"), 0, List.of());
+  }
+
   @AfterEach
   void dropDatabase() {
     target("DROP DATABASE IF EXISTS " + DATABASE + " SYNC");
@@ -45,16 +50,7 @@ class SavepointIT extends OnOwnServers {
     Matcher position =
         Pattern.compile("\"position\":\"MySQL56/([^\"]+)\",\"tables\"")
             .matcher(Files.readString(stored.resolve("_metadata"), ISO_8859_1));
-    vitess.control(
-        "ChangeTabletType",
-        vitess
-            .control("GetTablets", "--keyspace=" + KEYSPACE)
-            .lines()
-            .filter(line -> !line.contains(" primary "))
-            .findFirst()
-            .orElseThrow()
-            .split(" ")[0],
-        "drained");
+
     bypass(
         "reset binary logs and gtids; set global gtid_purged = '"
             + position.results().findFirst().orElseThrow().group(1)

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -105,7 +106,26 @@ class SecurityIT extends Scenario {
               "--grpc-auth-mode=static --grpc-auth-static-password-file=@grpc.json"
                   + " --mysql-auth-server-static-file=@mysql.json --mysql-server-ssl-cert=@server.pem --mysql-server-ssl-key=@server.key --mysql-server-require-secure-transport");
       eventually().untilAsserted(() -> check(login + "tls: {ca: @ca.pem}", 0));
-      String output = runAndVerify();
+      Map<String, String> password = Map.of("VITESS_PASSWORD", PASSWORD);
+      String made = dir.resolve("made.yaml").toString();
+      String[] init = {
+        "init",
+        made,
+        "--endpoint",
+        endpoint,
+        "--keyspace",
+        keyspace.name(),
+        "--url",
+        url,
+        "--username",
+        "millrace",
+        "--tls-ca",
+        keys + "/ca.pem"
+      };
+      assertThat(start(init).expect(2)).contains("VITESS_PASSWORD");
+      Command.inThisJvm(password, init).expect(0);
+      Command.inThisJvm(password, "check", made).expect(0);
+      String output = Files.readString(Path.of(made)) + runAndVerify();
       assertThat(check(login + "tls: true", 1)).contains("[vitess-tls]");
       assertThat(check(login + "tls: {ca: @stranger.pem}", 1)).contains("[vitess-tls]");
       assertThat(check(login, 1)).contains("source.tls");

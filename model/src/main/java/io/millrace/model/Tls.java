@@ -38,6 +38,8 @@ public record Tls(@Nullable String ca, @Nullable String certificate, @Nullable S
     implements Serializable {
   public static final Tls SYSTEM = new Tls(null, null, null);
 
+  public static final int MAX_PEM_BYTES = 1 << 20;
+
   private static final Pattern KEY = Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]*)-----END");
 
   /**

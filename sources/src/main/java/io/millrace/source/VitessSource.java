@@ -91,7 +91,7 @@ public final class VitessSource
 
   @Override
   public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
-    return new StateSerializer<>(EnumeratorState.class);
+    return new StateSerializer<>(EnumeratorState.class, EnumeratorState::refused);
   }
 
   @Override

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads how servers are reached: TLS and credentials. */
 final class SecurityReader {
-  private static final int MAX_PEM_BYTES = 1 << 20;
 
   private SecurityReader() {}
 
@@ -66,7 +65,7 @@ final class SecurityReader {
     }
     try {
       return TextFile.read(
-          Path.of(value.origin().file()).resolveSibling(text), MAX_PEM_BYTES, "a PEM file");
+          Path.of(value.origin().file()).resolveSibling(text), Tls.MAX_PEM_BYTES, "a PEM file");
     } catch (InvalidPipeline | InvalidPathException unreadable) {
       // It may be a key that has lost its first line, so it is not quoted.
       throw value.error(

@@ -23,10 +23,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,6 +36,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "init", description = "Writes a commented pipeline file from a live keyspace.")
 public final class InitCommand implements Callable<Integer> {
   private final Console console;
+  private final Map<String, String> environment;
 
   @Parameters(
       arity = "0..1",
@@ -63,7 +66,10 @@ public final class InitCommand implements Callable<Integer> {
       description = "The ClickHouse database. Default: the keyspace's name.")
   private @Nullable String database;
 
-  public InitCommand(Console console) {
+  @Mixin private AccessOptions access = new AccessOptions();
+
+  public InitCommand(Console console, Map<String, String> environment) {
+    this.environment = environment;
     this.console = console;
   }
 
@@ -72,7 +78,11 @@ public final class InitCommand implements Callable<Integer> {
     SourceSettings source;
     SinkSettings sink;
     try {
-      source = VitessSource.builder(endpoint, keyspace).build().settings();
+      source =
+          VitessSource.builder(endpoint, keyspace)
+              .access(access.access(endpoint, environment))
+              .build()
+              .settings();
       String into = Objects.requireNonNullElse(database, keyspace);
       sink = ClickHouseSink.builder(keyspace, url, into).build().settings();
     } catch (IllegalArgumentException e) {
@@ -82,7 +92,9 @@ public final class InitCommand implements Callable<Integer> {
       Survey survey = Survey.of(vtgate, source, Memory.NONE);
       List<Finding> findings = new ArrayList<>(survey.findings());
       findings.addAll(Targets.reviewDesigns(survey.layouts(), sink));
-      write(new PipelineTemplate(endpoint, tabletType(vtgate), sink, survey, findings).render());
+      write(
+          new PipelineTemplate(endpoint, access.yaml(), tabletType(vtgate), sink, survey, findings)
+              .render());
       console.report(findings, true);
       return findings.stream().anyMatch(Finding::isError) ? ExitCode.FAILED : ExitCode.FINE;
     }

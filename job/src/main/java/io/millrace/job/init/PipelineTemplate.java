@@ -14,6 +14,7 @@ import java.util.TreeSet;
 /** The text of a new pipeline file. Each finding stands beside its table, with its fix. */
 record PipelineTemplate(
     String endpoint,
+    String accessYaml,
     TabletType tabletType,
     SinkSettings sink,
     Survey survey,
@@ -33,8 +34,8 @@ record PipelineTemplate(
         include-new-tables: false  # the same for tables
         on-incompatible-schema: fail  # or resync, which copies a table again instead of stopping
         # start: current  # skips the copy of existing rows
+      %ssink:
 
-      sink:
         url: %s
         database: %s
         username: default
@@ -59,6 +60,7 @@ record PipelineTemplate(
         Names.yaml(endpoint),
         Names.yaml(survey.keyspace()),
         tabletType,
+        accessYaml.indent(2),
         Names.yaml(sink.url()),
         Names.yaml(sink.database()),
         String.join("\n", tableLines()));

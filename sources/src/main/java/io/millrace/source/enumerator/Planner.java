@@ -49,7 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class Planner {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
   private static final long POLL_SECONDS = 2;
-  private static final long END_MILLIS = 2000;
+
   private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(6);
   private static final Duration BETWEEN_SURVEYS = Duration.ofMinutes(5);
 
@@ -110,15 +110,10 @@ public final class Planner {
     inbox.add(report);
   }
 
-  /** For any other thread. It waits a little, since Flink closes the job's class loader next. */
+  /** For any thread. */
   void close() {
     closed = true;
     thread.interrupt();
-    try {
-      thread.join(END_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
   }
 
   /** How many warnings of a rule stand. For any thread. */
@@ -141,11 +136,22 @@ public final class Planner {
     Ledger.Factory factory = surroundings.ledger();
     try (Vtgate vtgate = new Vtgate(settings);
         Ledger ledger = factory == null ? new ClockLedger() : factory.open()) {
+      retry.run(this::rehearseClosing);
       watch(new Reviser(vtgate, settings, ledger, surroundings), vtgate, ledger);
     } catch (InterruptedException | RuntimeException | Error failure) {
       if (!closed) {
         listener.stopped(PipelineStop.of(failure));
       }
+    }
+  }
+
+  /**
+   * On a JobManager, Flink closes the class loader while it closes the enumerator, so what closing
+   * needs must be loaded by then.
+   */
+  private void rehearseClosing() {
+    try (Vtgate rehearsal = new Vtgate(settings)) {
+      Shards.of(rehearsal);
     }
   }
 

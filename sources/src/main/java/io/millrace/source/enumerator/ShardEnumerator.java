@@ -22,6 +22,7 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
   private final SplitEnumeratorContext<ShardSplit> context;
   private final Assignments assignments = new Assignments();
   private final Planner planner;
+  private final @Nullable PipelineStop refusal;
   private @Nullable KeyspacePlan plan;
 
   /** A restored plan is withheld until the planner has compared it with the ledger. */
@@ -34,6 +35,7 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
       EnumeratorState state) {
     this.context = context;
     plan = state.plan();
+    refusal = state.refusal();
     assignments.add(state.unassigned());
     planner =
         new Planner(
@@ -48,16 +50,17 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
 
               @Override
               public void stopped(PipelineStop stop) {
-                context.runInCoordinatorThread(
-                    () -> {
-                      throw new SuppressRestartsException(stop);
-                    });
+                fail(stop);
               }
             });
   }
 
   @Override
   public void start() {
+    if (refusal != null) {
+      fail(refusal);
+      return;
+    }
     context
         .metricGroup()
         .gauge("columnsNotAdopted", () -> planner.standing(Survey.COLUMN_NOT_ADOPTED));
@@ -83,6 +86,13 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
         .gauge("tablesCopying", () -> planner.figure(progress -> progress.copying().count()));
     context.metricGroup().gauge("rowsLeftToCopy", () -> planner.figure(Progress::rowsLeftToCopy));
     planner.start();
+  }
+
+  private void fail(PipelineStop stop) {
+    context.runInCoordinatorThread(
+        () -> {
+          throw new SuppressRestartsException(stop);
+        });
   }
 
   private void publish(KeyspacePlan next, List<ShardSplit> newSplits) {
@@ -122,6 +132,9 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
 
   @Override
   public EnumeratorState snapshotState(long checkpoint) {
+    if (refusal != null) {
+      throw new SuppressRestartsException(refusal);
+    }
     return new EnumeratorState(plan, assignments.waiting());
   }
 

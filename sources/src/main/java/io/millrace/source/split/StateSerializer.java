@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.millrace.model.Json;
 import io.millrace.model.PipelineStop;
 import java.io.IOException;
+import java.util.function.Function;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
@@ -16,7 +17,21 @@ public final class StateSerializer<T> implements SimpleVersionedSerializer<T> {
 
   private final Class<T> type;
 
+  private final Function<PipelineStop, T> onRefusal;
+
   public StateSerializer(Class<T> type) {
+    this(
+        type,
+        refusal -> {
+          throw refusal;
+        });
+  }
+
+  /**
+   * @param onRefusal what stands for state in another format
+   */
+  public StateSerializer(Class<T> type, Function<PipelineStop, T> onRefusal) {
+    this.onRefusal = onRefusal;
     this.type = type;
   }
 
@@ -33,11 +48,12 @@ public final class StateSerializer<T> implements SimpleVersionedSerializer<T> {
   @Override
   public T deserialize(int version, byte[] bytes) throws IOException {
     if (version != VERSION) {
-      throw new PipelineStop(
-          "state-version",
-          "",
-          "The saved state has format " + version + ", and this release reads " + VERSION + ".",
-          "run the release that wrote it, or a later one.");
+      return onRefusal.apply(
+          new PipelineStop(
+              "state-version",
+              "",
+              "The saved state has format " + version + ", and this release reads " + VERSION + ".",
+              "run the release that wrote it, or a later one."));
     }
     return Json.read(new String(bytes, UTF_8), type);
   }

@@ -27,7 +27,7 @@ public final class Vtgate implements AutoCloseable {
   private static final int UNCAPPED_ROWS = 100_000_000;
 
   private static final int QUERY_SECONDS = 120;
-  private static final int GREETING_SECONDS = 5;
+  private static final int GREETING_SECONDS = 10;
 
   private final String endpoint;
   private final String keyspace;
@@ -85,7 +85,7 @@ public final class Vtgate implements AutoCloseable {
         query(
                 target(shard, type),
                 "select @@global.gtid_purged, @@global.gtid_executed",
-                2 * GREETING_SECONDS)
+                GREETING_SECONDS)
             .get(0);
     return new BinlogSpan(GtidSet.parse(row.text(0)), GtidSet.parse(row.text(1)));
   }
