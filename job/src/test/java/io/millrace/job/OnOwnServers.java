@@ -21,7 +21,7 @@ abstract class OnOwnServers extends Scenario {
 
   OnOwnServers() {
     super(new Keyspace(KEYSPACE, List.of("0"), 1, List.of()));
-    sinkExtra = "flush-interval: 20ms";
+    sinkExtra = "flush-interval: 100ms";
   }
 
   @Override

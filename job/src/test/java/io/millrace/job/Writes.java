@@ -37,7 +37,7 @@ final class Writes implements AutoCloseable {
                                 + id
                                 + ", 0) on duplicate key update v = v + 1");
                     count.incrementAndGet();
-                    LockSupport.parkNanos(10_000_000);
+                    LockSupport.parkNanos(25_000_000);
                   }
                 } catch (SQLException outage) {
                   LockSupport.parkNanos(100_000_000);
@@ -54,7 +54,7 @@ final class Writes implements AutoCloseable {
 
   /** Returns once some more have been committed. */
   void awaitSome() {
-    long wanted = count() + 20;
+    long wanted = count() + 10;
     Scenario.eventually().until(() -> count() >= wanted);
   }
 

@@ -46,13 +46,19 @@ final class BinlogStream {
   /** How often a stream that is behind and silent is asked whether its binlog is still there. */
   private static final int HEARTBEATS_PER_LOOK = 3;
 
+  /**
+   * When a stream loses its tablet and no other is ready at once, vtgate waits 30 s before it looks
+   * again.
+   */
+  private static final Duration SUDDEN_SILENCE = Duration.ofSeconds(3);
+
   enum End {
     /** The rules must change, which is for the next worker. */
     FINAL,
     /** The primary has served its turn. */
     LEAVE_PRIMARY,
-    /** The primary is to serve until the replica can. */
-    LEAVE_REPLICA,
+    /** Another tablet may serve better. */
+    REOPEN,
     /** A FIELD event could not be judged. That can pass. */
     UNSURE
   }
@@ -74,6 +80,7 @@ final class BinlogStream {
   private StorageId.@Nullable Doubt sinceLookTaken;
   private boolean caughtUpOnce;
   private boolean viaPrimary;
+  private boolean hasServed;
   private int heartbeats;
   private int schemaEvents;
   private long idleAsOf;
@@ -228,6 +235,7 @@ final class BinlogStream {
       case INSERT, UPDATE, DELETE, REPLACE -> onStatement(event.getDml());
       default -> {}
     }
+    hasServed = true;
     lastNews = System.nanoTime();
   }
 
@@ -342,6 +350,12 @@ final class BinlogStream {
       idleAsOf = asked;
       lastNews = System.nanoTime();
       worker.retry.succeeded();
+      hasServed = true;
+    } else if (hasServed
+        && !decoder.hasOpenRows()
+        && System.nanoTime() - lastNews > SUDDEN_SILENCE.toNanos()) {
+      // The next stream gets all the time that a long search or transaction needs.
+      end = Optional.of(End.REOPEN);
     }
     worker.failIfStalled(lastNews, "The binlog stream");
   }

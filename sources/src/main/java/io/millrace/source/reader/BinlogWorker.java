@@ -84,7 +84,7 @@ final class BinlogWorker extends Worker {
             !needsPrimary
                 && vantage.type() != TabletType.PRIMARY
                 && stop.findings().get(0).rule().equals(VitessErrors.BINLOG_PURGED);
-        end = needsPrimary ? BinlogStream.End.LEAVE_REPLICA : stream.afterStop(stop);
+        end = needsPrimary ? BinlogStream.End.REOPEN : stream.afterStop(stop);
       }
       if (end == BinlogStream.End.UNSURE) {
         Thread.sleep(REOPENING_MILLIS * ((1L << reopenings++) - 1));
