@@ -32,6 +32,7 @@ public record SourceSettings(
     Duration retryTimeout,
     VitessAccess access,
     int copyRate,
+    boolean copiesFirst,
     boolean positions,
     boolean pausesBrokenTables)
     implements Serializable {

@@ -112,6 +112,7 @@ public final class VitessSource
     private NameFilter columnFilter = NameFilter.ALL;
     private VitessAccess access;
     private int copyRate;
+    private boolean copiesFirst;
     private boolean positions;
     private boolean pausesBrokenTables;
     private boolean otherTables;
@@ -136,6 +137,15 @@ public final class VitessSource
     /** The most rows per second that a copy reads from one shard; 0 for no limit. */
     public Builder copyRate(int copyRate) {
       this.copyRate = copyRate;
+      return this;
+    }
+
+    /**
+     * Whether a shard's binlog waits until its copies are read, for a consumer that goes by the
+     * order of rows and not by their versions.
+     */
+    public Builder copiesFirst(boolean copiesFirst) {
+      this.copiesFirst = copiesFirst;
       return this;
     }
 
@@ -262,6 +272,7 @@ public final class VitessSource
               retryTimeout,
               access,
               copyRate,
+              copiesFirst,
               positions,
               pausesBrokenTables),
           new Planner.Surroundings(UUID.randomUUID().toString(), ledger, review));

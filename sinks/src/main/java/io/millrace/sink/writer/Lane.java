@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The buffered rows of one layout. A target has several while its shards differ. */
-final class Lane {
+public final class Lane {
   private final TargetDesign design;
   private final RowEncoder encoder;
   private final List<String> columns;
@@ -24,23 +24,23 @@ final class Lane {
   /**
    * @param design with the names and types that the table really has
    */
-  Lane(TargetDesign design, Consumer<ColumnMapping> replaced) {
+  public Lane(TargetDesign design, Consumer<ColumnMapping> replaced) {
     this.design = design;
     encoder = new RowEncoder(design, replaced);
     columns = List.copyOf(design.columns().keySet());
     header = RowBinary.header(columns, design.columns().values());
   }
 
-  void add(Rows rows, @Nullable Consumer<DeadLetter> rejected) {
+  public void add(Rows rows, @Nullable Consumer<DeadLetter> rejected) {
     encoder.encode(rows, buffer, rejected);
   }
 
-  int bufferedBytes() {
+  public int bufferedBytes() {
     return buffer.size();
   }
 
   /** Empties the buffer into an insert that any thread can run, and run again. */
-  Runnable takeInsert(ClickHouse clickHouse) {
+  public Runnable takeInsert(ClickHouse clickHouse) {
     ByteWriter body = buffer;
     buffer = new ByteWriter();
     return () -> {

@@ -56,7 +56,10 @@ final class ShardRunner {
       return;
     }
     BinlogWorker.Task task = state.binlogTask();
-    boolean waits = state.hasEnded() || state.binlogWaits();
+    boolean waits =
+        state.hasEnded()
+            || state.binlogWaits()
+            || (access.settings().copiesFirst() && state.nextCopy().isPresent());
     access.metrics().ended(state.hasEnded());
     if (binlog != null && (waits || !binlog.task().equals(task))) {
       binlog.cancel();
