@@ -17,6 +17,8 @@
     <module>sinks</module>
     <module>transforms</module>
     <module>checks</module>
+    <module>cdc-vitess</module>
+    <module>cdc-clickhouse</module>
     <module>job</module>
   </modules>
 
@@ -24,6 +26,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
+    <flink-cdc.version>3.6.0-2.2</flink-cdc.version>
     <!-- The Connect stack, which only tests use. -->
     <kafka.version>4.1.2</kafka.version>
     <debezium.version>3.5.0.Final</debezium.version>
@@ -73,6 +76,40 @@
         <artifactId>millrace-testbed</artifactId>
         <version>${project.version}</version>
         <scope>test</scope>
+      </dependency>
+      <!-- What these bring is for Flink CDC's transforms, or clashes with Flink's own. -->
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-cdc-common</artifactId>
+        <version>${flink-cdc.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-cdc-runtime</artifactId>
+        <version>${flink-cdc.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-cdc-flink2-compat</artifactId>
+        <version>${flink-cdc.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>
