@@ -10,6 +10,12 @@
   <name>Millrace</name>
   <description>One Flink job that keeps ClickHouse equal to a Vitess keyspace.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
+
   <modules>
     <module>model</module>
     <module>testbed</module>
@@ -19,6 +25,8 @@
     <module>checks</module>
     <module>cdc-vitess</module>
     <module>cdc-clickhouse</module>
+    <module>examples/library</module>
+    <module>dist</module>
     <module>job</module>
   </modules>
 
@@ -155,6 +163,57 @@
           <version>3.6.1</version>
           <configuration>
             <createDependencyReducedPom>false</createDependencyReducedPom>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <exclude>**/module-info.class</exclude>
+                </excludes>
+              </filter>
+              <filter>
+                <!-- The stubs of Vitess's other services are most of this jar. -->
+                <artifact>io.vitess:vitess-grpc-client</artifact>
+                <includes>
+                  <include>binlogdata/**</include>
+                  <include>io/vitess/proto/**</include>
+                  <include>vttime/**</include>
+                </includes>
+              </filter>
+              <filter>
+                <!-- These are relocated but for their paths, so they would hide the real classes. -->
+                <artifact>org.apache.flink:flink-shaded-jackson</artifact>
+                <excludes>
+                  <exclude>META-INF/versions/**</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <!-- Each library's own licence and notices, of which only the first would be kept. -->
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/LICENSE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE.txt</resource>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/millrace/LICENSE</resource>
+                <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+              </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/millrace/NOTICE</resource>
+                <file>${maven.multiModuleProjectDirectory}/NOTICE</file>
+              </transformer>
+            </transformers>
           </configuration>
         </plugin>
         <plugin>

@@ -82,6 +82,14 @@
                   <pattern>org.apache.hc</pattern>
                   <shadedPattern>${shaded}.org.apache.hc</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.clickhouse</pattern>
+                  <shadedPattern>${shaded}.com.clickhouse</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.millrace.sink</pattern>
+                  <shadedPattern>${shaded}.io.millrace.sink</shadedPattern>
+                </relocation>
               </relocations>
             </configuration>
           </execution>

@@ -60,6 +60,16 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/millrace-cdc-vitess.jar</outputFile>
+              <filters combine.children="append">
+                <filter>
+                  <!-- Netty finds these by the name of its package, and does without them. -->
+                  <artifact>io.grpc:grpc-netty-shaded</artifact>
+                  <excludes>
+                    <exclude>META-INF/native/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <!-- One class loader holds Flink CDC, with its own Jackson and Guava, and every connector. -->
               <relocations>
                 <relocation>
@@ -87,8 +97,20 @@
                   <shadedPattern>${shaded}.io.perfmark</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.mariadb</pattern>
-                  <shadedPattern>${shaded}.org.mariadb</shadedPattern>
+                  <pattern>io.vitess</pattern>
+                  <shadedPattern>${shaded}.io.vitess</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>binlogdata</pattern>
+                  <shadedPattern>${shaded}.binlogdata</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>vttime</pattern>
+                  <shadedPattern>${shaded}.vttime</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.millrace.source</pattern>
+                  <shadedPattern>${shaded}.io.millrace.source</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

@@ -132,35 +132,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/millrace.jar</outputFile>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                    <exclude>**/module-info.class</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <!-- The stubs of Vitess's other services are most of this jar. -->
-                  <artifact>io.vitess:vitess-grpc-client</artifact>
-                  <includes>
-                    <include>binlogdata/**</include>
-                    <include>io/vitess/proto/**</include>
-                    <include>vttime/**</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <!-- These are relocated but for their paths, so they would hide the real classes. -->
-                  <artifact>org.apache.flink:flink-shaded-jackson</artifact>
-                  <excludes>
-                    <exclude>META-INF/versions/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.millrace.job.Main</mainClass>
                   <manifestEntries>

@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 http://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <files>
+    <file>
+      <source>../millrace</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../job/target/millrace.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>../cdc-vitess/target/millrace-cdc-vitess.jar</source>
+      <outputDirectory>flink-cdc</outputDirectory>
+    </file>
+    <file>
+      <source>../cdc-clickhouse/target/millrace-cdc-clickhouse.jar</source>
+      <outputDirectory>flink-cdc</outputDirectory>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>README.md</include>
+        <include>pipeline.schema.json</include>
+        <include>scripts/tools.sh</include>
+        <include>deploy/**</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+        <include>flink-conf/**</include>
+      </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/.millrace/**</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
+</assembly>
