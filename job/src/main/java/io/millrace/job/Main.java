@@ -72,6 +72,7 @@ public final class Main {
         .addSubcommand(new CheckCommand(console, environment))
         .addSubcommand(new ExplainCommand(console, environment))
         .addSubcommand(new ImportCommand(console))
+        .addSubcommand(new CompletionCommand(console))
         .setOut(console.out())
         .setErr(console.err())
         .setExpandAtFiles(false)
