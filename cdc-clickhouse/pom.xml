@@ -60,6 +60,15 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/millrace-cdc-clickhouse.jar</outputFile>
+              <filters combine.children="append">
+                <filter>
+                  <!-- Their classes would be relocated, but not their paths. -->
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <!-- One class loader holds Flink CDC, with its own Jackson and Guava, and every connector. -->
               <relocations>
                 <relocation>

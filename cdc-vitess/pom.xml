@@ -69,6 +69,13 @@
                     <exclude>META-INF/native-image/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- Their classes would be relocated, but not their paths. -->
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <!-- One class loader holds Flink CDC, with its own Jackson and Guava, and every connector. -->
               <relocations>

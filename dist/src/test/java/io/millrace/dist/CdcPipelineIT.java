@@ -59,6 +59,11 @@ class CdcPipelineIT extends OnServers {
     awaitTarget(
         "SELECT `z z`, b, c FROM $.t FINAL WHERE id = 4 FORMAT TSVRaw", List.of("lags\t44\tit's"));
     String betweenShards = savepoint();
+    cancel();
+    vitess.bypass(KEYSPACE, "80-", "update t set a = 'still lags'");
+    run(3, betweenShards);
+    awaitTarget(
+        "SELECT `z z`, c FROM $.t FINAL WHERE id = 4 FORMAT TSVRaw", List.of("still lags\tit's"));
 
     vitess.bypass(
         KEYSPACE,
@@ -74,19 +79,13 @@ class CdcPipelineIT extends OnServers {
         .as("a row that no recopy has touched")
         .containsExactly("1");
 
-    // Both replay old names and a dropped column into the table as it is now.
-    int parallelism = 1;
-    for (String savepoint : List.of(betweenShards, beforeChanges)) {
-      cancel();
-      sql("update t set `z z` = 'run " + parallelism + "' where id in (1, 4)");
-      run(parallelism, savepoint);
-      awaitEqual("id, `z z`, c");
-      eventually()
-          .untilAsserted(
-              () ->
-                  assertThat(columnsOf("t")).containsExactly("id Int32", "z z String", "c String"));
-      parallelism += 2;
-    }
+    // Old names and a dropped column meet the table as it is now.
+    cancel();
+    sql("update t set `z z` = 'replayed' where id = 4", "delete from t where id = 1");
+    options.put("on-incompatible-schema", "resync");
+    run(1, beforeChanges);
+    awaitEqual("id, `z z`, c");
+    assertThat(columnsOf("t")).containsExactly("id Int32", "z z String", "c String");
   }
 
   @Test
@@ -174,7 +173,7 @@ class CdcPipelineIT extends OnServers {
                 "TIMESTAMP_LTZ(6)",
                 "1970-01-02 00:00:00.000001"),
             new Case("time(6)", "'-838:59:58.999999'", "BIGINT", "-3020398999999"),
-            new Case("varchar(4)", "'é😀'", "VARCHAR(4)", "é😀"),
+            new Case("varchar(4) charset utf8mb4", "'é😀'", "VARCHAR(4)", "é😀"),
             new Case("binary(3)", "0x41", "BYTES", "A\0\0"),
             new Case("enum('a','b')", "'b'", "STRING", "b"),
             new Case("json", "'[1, null]'", "STRING", "[1, null]"),

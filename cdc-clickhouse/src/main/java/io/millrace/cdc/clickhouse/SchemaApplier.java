@@ -21,6 +21,7 @@ import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** Alters targets in Flink CDC's coordinator, once every writer has flushed. */
+@SuppressWarnings("try") // The interface's close declares Exception.
 final class SchemaApplier implements MetadataApplier {
 
   private static final long serialVersionUID = 1L;

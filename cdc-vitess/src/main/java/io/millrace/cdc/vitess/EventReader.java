@@ -15,6 +15,7 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** The source's own reader, with a {@link Translator} behind it. It runs in the task thread. */
+@SuppressWarnings("try") // The interface's close declares Exception.
 record EventReader(SourceReader<StreamEvent, ShardSplit> shards, Translator translator, int subtask)
     implements SourceReader<Event, KeyspaceSplit> {
 
@@ -71,7 +72,6 @@ record EventReader(SourceReader<StreamEvent, ShardSplit> shards, Translator tran
   }
 
   @Override
-  @SuppressWarnings("try") // The interface declares Exception.
   public void close() throws Exception {
     shards.close();
   }

@@ -1,0 +1,5 @@
+/** What commands print. */
+@Internal
+package io.millrace.job.console;
+
+import io.millrace.model.Internal;

@@ -1,0 +1,5 @@
+/** The command init. */
+@Internal
+package io.millrace.job.init;
+
+import io.millrace.model.Internal;

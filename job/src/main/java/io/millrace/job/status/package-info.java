@@ -1,0 +1,5 @@
+/** The command status. */
+@Internal
+package io.millrace.job.status;
+
+import io.millrace.model.Internal;

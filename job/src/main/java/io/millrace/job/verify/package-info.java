@@ -1,0 +1,5 @@
+/** The command verify. */
+@Internal
+package io.millrace.job.verify;
+
+import io.millrace.model.Internal;

@@ -1,0 +1,5 @@
+/** ClickHouse's types, and values as RowBinary. */
+@Internal
+package io.millrace.sink.encode;
+
+import io.millrace.model.Internal;

@@ -1,0 +1,5 @@
+/** The connection to vtgate. */
+@Internal
+package io.millrace.source.vtgate;
+
+import io.millrace.model.Internal;

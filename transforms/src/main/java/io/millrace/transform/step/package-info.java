@@ -1,0 +1,5 @@
+/** The modelled transforms and predicates. */
+@Internal
+package io.millrace.transform.step;
+
+import io.millrace.model.Internal;
