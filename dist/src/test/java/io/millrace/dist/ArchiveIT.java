@@ -78,7 +78,7 @@ class ArchiveIT extends OnServers {
             source <(./millrace completion)
             offer() {
               COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE=$*
-              _complete_millrace
+              _complete_millrace 2>/dev/null # compopt complains outside a real completion.
               echo "${COMPREPLY[@]}"
             }
             offer millrace ver
