@@ -67,12 +67,6 @@
       <version>${flink.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-clients</artifactId>
-      <version>${flink.version}</version>
-      <scope>test</scope>
-    </dependency>
     <!-- After Flink, as on a cluster, because the last of these has classes of the same names. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -117,12 +111,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>

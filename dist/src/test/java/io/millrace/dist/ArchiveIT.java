@@ -54,8 +54,8 @@ class ArchiveIT extends OnServers {
         shell(
             dir,
             """
-            mkdir bin && ln -s "$(command -v bash)" "$(command -v dirname)" "$JAVA" bin
-            PATH=$PWD/bin "$MILLRACE/millrace" run p.yaml --until-caught-up""",
+            mkdir bin && ln -s "$(command -v bash)" "$(command -v dirname)" "$JAVA" bin && trap 'rm -r bin' EXIT
+            PATH=$PWD/bin JAVA_OPTS=-XX:TieredStopAtLevel=1 "$MILLRACE/millrace" run p.yaml --until-caught-up""",
             Map.of(
                 "MILLRACE",
                 home.toString(),

@@ -103,10 +103,29 @@ class CdcPipelineIT extends OnServers {
             () -> assertThat(columnsOf("t")).containsExactly("id Int64", "a Nullable(Int32)"));
     awaitEqual("id, a");
 
+    sql("alter table t rename column a to b");
+    awaitEqual("id, b");
+    sql("alter table t rename column b to a");
+    awaitEqual("id, a");
+
     cancel();
     sql("delete from t where id = 4", "insert into t (id, a) values (1, 11)");
     run(1, null);
     awaitEqual("id, a");
+  }
+
+  @Test
+  void aTableIsDroppedAndMadeAgain() throws Exception {
+    onlyTable("t", "id int primary key, a int");
+    sql("insert into t (id, a) values (1, 1), (4, 4)");
+    run(1, null);
+    awaitEqual("id, a");
+    sql("drop table t");
+    awaitTarget("EXISTS $.t", List.of("0"));
+    onlyTable("t", "id int primary key, b text");
+    sql("insert into t (id, b) values (2, 'two')");
+    awaitEqual("id, b");
+    assertThat(columnsOf("t")).containsExactly("id Int32", "b Nullable(String)");
   }
 
   @Test

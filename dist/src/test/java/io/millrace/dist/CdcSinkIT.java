@@ -66,7 +66,9 @@ class CdcSinkIT extends OnServers {
                 AddColumnEvent.first(
                     Column.physicalColumn(
                         "c", DataTypes.STRING(), null, "'); DROP TABLE x --\\")))));
-    alter(new DropColumnEvent(TABLE, List.of("gone")));
+    alter(new AlterColumnTypeEvent(TABLE, Map.of("gone", DataTypes.INT())));
+    alter(new RenameColumnEvent(TABLE, Map.of("gone", "going")));
+    alter(new DropColumnEvent(TABLE, List.of("going")));
     alter(
         new AlterColumnTypeEvent(
             TABLE, Map.of("id", DataTypes.BIGINT().notNull(), "b", DataTypes.DECIMAL(20, 0))));
@@ -74,7 +76,11 @@ class CdcSinkIT extends OnServers {
     insert("new", 4L, "four", null);
     events.add(DataChangeEvent.deleteEvent(TABLE, row(null, 4L, null, null)));
 
-    for (int run = 0; run < 2; run++) {
+    for (int run = 0; run < 3; run++) {
+      if (run == 2) {
+        // From a later checkpoint, so that no row brings the dropped column back.
+        events.subList(1, 4).clear();
+      }
       runToEnd(SchemaChangeBehavior.EVOLVE);
       assertThat(target(ALL))
           .containsExactly(
@@ -151,6 +157,22 @@ class CdcSinkIT extends OnServers {
               .hasMessageContainingAll(cause, "Fix: drop that table");
           assertThat(target(ALL)).containsExactly("1\t1.2345");
         });
+  }
+
+  @Test
+  void aReplayedDropSparesTheColumnThatHasTakenItsName() throws Exception {
+    create(
+        Column.physicalColumn("a", DataTypes.INT()),
+        Column.physicalColumn("next", DataTypes.INT()));
+    insert(1, 2, 3);
+    alter(new DropColumnEvent(TABLE, List.of("a")));
+    alter(new RenameColumnEvent(TABLE, Map.of("next", "a")));
+    runToEnd(SchemaChangeBehavior.EVOLVE);
+    events.remove(1);
+    assertThatThrownBy(() -> runToEnd(SchemaChangeBehavior.EVOLVE))
+        .rootCause()
+        .hasMessageContaining("may be a replay");
+    assertThat(target(ALL)).containsExactly("1\t3");
   }
 
   @Test

@@ -23,9 +23,12 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -40,13 +43,14 @@ abstract class OnServers {
 
   static final String KEYSPACE = Keyspace.SHARDED.name();
 
-  static TestBed bed;
+  private static TestBed bed;
+  private static MiniCluster cluster;
   static Vitess vitess;
   static ClickHouseServer clickHouse;
 
   @TempDir Path dir;
   final String database = "millrace_test_" + UUID.randomUUID().toString().substring(0, 8);
-  private JobClient job;
+  private JobID job;
   private CompletableFuture<?> end = new CompletableFuture<>();
 
   /** The servers end with this JVM. */
@@ -54,6 +58,22 @@ abstract class OnServers {
   static void startServers() throws Exception {
     if (bed == null) {
       bed = new TestBed();
+      Configuration loopback = new Configuration();
+      Stream.of(
+              "rest.bind-address",
+              "rest.address",
+              "jobmanager.bind-host",
+              "taskmanager.bind-host",
+              "taskmanager.host")
+          .forEach(key -> loopback.setString(key, "127.0.0.1"));
+      cluster =
+          new MiniCluster(
+              new MiniClusterConfiguration.Builder()
+                  .setConfiguration(loopback)
+                  .setNumSlotsPerTaskManager(3)
+                  .withRandomPorts()
+                  .build());
+      cluster.start();
     }
     clickHouse = bed.startClickHouse();
     vitess = bed.startVitess(Keyspace.SHARDED);
@@ -139,16 +159,9 @@ abstract class OnServers {
         .atMost(Duration.ofSeconds(Long.getLong("millrace.patience", 240)));
   }
 
-  /** For a MiniCluster that listens only on loopback. */
+  /** Only builds a job. All run on one MiniCluster, which takes seconds to start. */
   static StreamExecutionEnvironment flink(int parallelism, String savepoint) {
     Map<String, String> settings = new HashMap<>();
-    Stream.of(
-            "rest.bind-address",
-            "rest.address",
-            "jobmanager.bind-host",
-            "taskmanager.bind-host",
-            "taskmanager.host")
-        .forEach(key -> settings.put(key, "127.0.0.1"));
     settings.put("execution.checkpointing.interval", "300ms");
     settings.put("restart-strategy.type", "none");
     settings.put("pipeline.generic-types", "false");
@@ -160,18 +173,26 @@ abstract class OnServers {
   }
 
   void start(StreamExecutionEnvironment flink) throws Exception {
-    job = flink.executeAsync();
-    end = job.getJobExecutionResult();
+    job = cluster.submitJob(flink.getStreamGraph()).get().getJobID();
+    end =
+        new MiniClusterJobClient(
+                job,
+                cluster,
+                getClass().getClassLoader(),
+                MiniClusterJobClient.JobFinalizationBehavior.NOTHING)
+            .getJobExecutionResult();
   }
 
   String savepoint() throws Exception {
-    return job.triggerSavepoint(dir.toUri().toString(), SavepointFormatType.CANONICAL).get();
+    return cluster
+        .triggerSavepoint(job, dir.toUri().toString(), false, SavepointFormatType.CANONICAL)
+        .get();
   }
 
   /** As a crash does: nothing is flushed or saved. */
   void cancel() throws Exception {
     if (job != null && !end.isDone()) {
-      job.cancel().get();
+      cluster.cancelJob(job).get();
       end.handle((result, failure) -> result).get();
     }
   }

@@ -13,6 +13,7 @@ import io.millrace.sink.encode.StoredTypes;
 import io.millrace.sink.ledger.LedgerTable;
 import io.millrace.sink.target.TargetRecord.Made;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -134,12 +135,11 @@ public final class TargetEditor {
   }
 
   public void rename(String from, String to) {
-    read()
+    having(from)
         .ifPresent(
             table -> {
               TargetRecord record = recordOf(table);
-              String column =
-                  record.columnFor(from).orElseThrow(() -> differs("it lacks the column " + from));
+              String column = record.columnFor(from).orElseThrow();
               Optional<String> taken = record.columnFor(to);
               if (!column.equals(from) && taken.equals(Optional.of(column))) {
                 return;
@@ -152,23 +152,31 @@ public final class TargetEditor {
                 record = release(to, table);
               }
               Made made = record.made(from);
+              List<String> dropped = new ArrayList<>(record.dropped());
+              if (!Collections.disjoint(dropped, made.namesWith(from))) {
+                // A replay has brought this column back, so the drop that follows is its own.
+                dropped.remove(to);
+              }
+              Map<String, Made> columns =
+                  record
+                      .without(from)
+                      .with(to, made.as(made.type(), made.namesWith(from)))
+                      .columns();
               alter(
                   "RENAME COLUMN " + Sql.name(from) + " TO " + Sql.name(to),
-                  record.without(from).with(to, made.as(made.type(), made.namesWith(from))),
+                  new TargetRecord(
+                      record.owner(), record.storage(), record.generation(), columns, dropped),
                   List.of(from));
             });
   }
 
   /** A table with rows keeps a type that already holds this one, and takes only a wider. */
   public void retype(Column column) {
-    read()
+    having(column.name())
         .ifPresent(
             table -> {
               TargetRecord record = recordOf(table);
-              String name =
-                  record
-                      .columnFor(column.name())
-                      .orElseThrow(() -> differs("it lacks the column " + column.name()));
+              String name = record.columnFor(column.name()).orElseThrow();
               String stored = typeIn(table, name);
               String wanted = typeOf(column, table);
               if (stored.equals(wanted)) {
@@ -251,8 +259,21 @@ public final class TargetEditor {
         .map(TargetEditor::recordOf)
         .filter(record -> record.columns().containsKey(column))
         .ifPresent(
-            record ->
-                alter("DROP COLUMN " + Sql.name(column), record.without(column), List.of(column)));
+            record -> {
+              Made made = record.made(column);
+              if (record.dropped().contains(column)
+                  && !made.formerNames().isEmpty()
+                  && !isEmpty()) {
+                throw differs(
+                    "the drop of "
+                        + column
+                        + " may be a replay, meant for an earlier column of that name");
+              }
+              alter(
+                  "DROP COLUMN " + Sql.name(column),
+                  record.without(column).withDropped(made.namesWith(column)),
+                  List.of(column));
+            });
   }
 
   public void truncate() {
@@ -337,6 +358,11 @@ public final class TargetEditor {
         ExistingTable.read(clickHouse, identity.database(), List.of(identity.name()));
     PipelineStop.onErrors(Targets.refusals(identity, tables));
     return Optional.ofNullable(tables.get(identity.name()));
+  }
+
+  /** Empty if this is a replay, and a later change has dropped the column. */
+  private Optional<ExistingTable> having(String column) {
+    return read().filter(table -> recordOf(table).columnFor(column).isPresent());
   }
 
   private ExistingTable existing() {
