@@ -72,6 +72,10 @@ public final class Retry {
    * @throws PipelineStop once patience has run out
    */
   public void failed(TransientFailure failure) throws InterruptedException {
+    if (Thread.interrupted()) {
+      // A request that was cut short by a stop is no fault of the server's.
+      throw new InterruptedException();
+    }
     if (failures++ == 0) {
       failingSince = clock.nanos();
     }

@@ -22,6 +22,7 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.scheduler.stopwithsavepoint.StopWithSavepointStoppingException;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,9 @@ final class LocalJob implements AutoCloseable {
                         .getSerializedThrowable()
                         .map(failure -> failure.deserializeError(getClass().getClassLoader())))
             .exceptionally(Optional::of)
-            .thenApply(failure -> failure.map(this::explain));
+            .thenApply(
+                failure ->
+                    failure.filter(cause -> savedDespite(cause).isEmpty()).map(this::explain));
   }
 
   /** Completes when the job has ended, with the reason if it failed. */
@@ -76,8 +79,23 @@ final class LocalJob implements AutoCloseable {
   }
 
   CompletableFuture<String> stopWithSavepoint() {
-    return cluster.stopWithSavepoint(
-        id, uri(state.snapshots()), false, SavepointFormatType.CANONICAL);
+    return cluster
+        .stopWithSavepoint(id, uri(state.snapshots()), false, SavepointFormatType.CANONICAL)
+        .exceptionallyCompose(
+            failure ->
+                savedDespite(failure)
+                    .map(CompletableFuture::completedFuture)
+                    .orElseGet(() -> CompletableFuture.failedFuture(failure)));
+  }
+
+  /**
+   * The job can fail between its savepoint and its end. That loses nothing, since the sink has
+   * nothing to commit.
+   */
+  private Optional<String> savedDespite(Throwable failure) {
+    return ExceptionUtils.findSerializedThrowable(
+            failure, StopWithSavepointStoppingException.class, getClass().getClassLoader())
+        .map(StopWithSavepointStoppingException::getSavepointPath);
   }
 
   private void start(@Nullable Integer webUi) throws Exception {

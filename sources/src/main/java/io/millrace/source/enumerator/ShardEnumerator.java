@@ -96,6 +96,11 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
   }
 
   private void publish(KeyspacePlan next, List<ShardSplit> newSplits) {
+    // An event that meets a reader as it stops with a savepoint fails the job, so none is sent in
+    // vain.
+    if (planConfirmed && next.equals(plan) && newSplits.isEmpty()) {
+      return;
+    }
     plan = next;
     planConfirmed = true;
     assignments.add(newSplits);
