@@ -28,6 +28,7 @@
     <module>examples/library</module>
     <module>dist</module>
     <module>job</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
