@@ -32,6 +32,12 @@ public final class VStreamCall implements AutoCloseable {
   /** Streams ask for a heartbeat every second, so this much silence means a dead connection. */
   private static final Duration SILENCE = Duration.ofSeconds(60);
 
+  /**
+   * A binlog has a response per transaction. A reader that has caught up lets them gather for this
+   * long, since waking it and the task thread costs more than a small transaction does.
+   */
+  private static final Duration GATHERING = Duration.ofMillis(10);
+
   /** Responses stay bytes until read, which keeps parsing off gRPC's own threads. */
   private static final MethodDescriptor<VStreamRequest, byte[]> METHOD =
       VitessGrpc.getVStreamMethod().toBuilder(
@@ -40,13 +46,18 @@ public final class VStreamCall implements AutoCloseable {
 
   private final ClientCall<VStreamRequest, byte[]> call;
   private final String endpoint;
+  private final boolean readsBinlog;
   private final Queue<byte[]> unread = new ArrayDeque<>();
   private long unreadBytes;
   private boolean paused;
+  private boolean gathering;
   private @Nullable Status end;
 
   VStreamCall(Channel channel, VStreamRequest request, String endpoint) {
     this.endpoint = endpoint;
+    readsBinlog =
+        request.getVgtid().getShardGtidsList().stream()
+            .anyMatch(shard -> !shard.getGtid().isEmpty());
     call = channel.newCall(METHOD, CallOptions.DEFAULT);
     call.start(
         new ClientCall.Listener<>() {
@@ -87,6 +98,11 @@ public final class VStreamCall implements AutoCloseable {
   }
 
   private synchronized byte[] take() throws InterruptedException {
+    if (readsBinlog && unread.isEmpty() && end == null) {
+      gathering = true;
+      TimeUnit.NANOSECONDS.timedWait(this, GATHERING.toNanos());
+      gathering = false;
+    }
     long deadline = System.nanoTime() + SILENCE.toNanos();
     while (unread.isEmpty()) {
       long left = deadline - System.nanoTime();
@@ -110,7 +126,9 @@ public final class VStreamCall implements AutoCloseable {
     unread.add(response);
     unreadBytes += response.length;
     paused = unreadBytes >= READ_AHEAD_BYTES;
-    notifyAll();
+    if (paused || !gathering) {
+      notifyAll();
+    }
     return !paused;
   }
 
