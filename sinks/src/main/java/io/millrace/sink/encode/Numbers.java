@@ -8,6 +8,7 @@ import static io.millrace.model.ValueText.power;
 import static io.millrace.model.ValueText.require;
 import static io.millrace.model.ValueText.text;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import io.millrace.model.ByteWriter;
 import io.millrace.sink.encode.ValueEncoder.Outcome;
 import java.math.BigDecimal;
@@ -78,7 +79,8 @@ final class Numbers {
   }
 
   static Outcome float64(byte[] data, int start, int end, ByteWriter out) {
-    double value = Double.parseDouble(text(data, start, end));
+    // Jackson's fast parser rounds as the JDK's does.
+    double value = NumberInput.parseDouble(text(data, start, end), true);
     require(Double.isFinite(value));
     out.writeLong(Double.doubleToRawLongBits(value));
     return Outcome.EXACT;
