@@ -59,6 +59,11 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--report", description = "Run nothing, and report the results in that folder.")
   private boolean reportOnly;
 
+  @Option(
+      names = "--no-warm-up",
+      description = "Start at once, for a trial of the benchmark itself.")
+  private boolean cold;
+
   private final List<String> failures = new ArrayList<>();
 
   public static void main(String[] arguments) {
@@ -94,7 +99,9 @@ public final class Benchmark implements Callable<Integer> {
 
   private void measure(Path file) throws Exception {
     try (Arena arena = new Arena()) {
-      run(arena, Workload.WARM_UP, Benchmark::show);
+      if (!cold) {
+        run(arena, Workload.WARM_UP, Benchmark::show);
+      }
       for (Workload workload : Workload.ALL) {
         if (names.isEmpty() || names.contains(workload.name())) {
           run(arena, workload, sample -> append(sample, file));
@@ -105,12 +112,10 @@ public final class Benchmark implements Callable<Integer> {
 
   /** A workload that fails, as with a wrong value, does not cost the others their results. */
   private void run(Arena arena, Workload workload, Consumer<Sample> results) {
-    boolean anyFeed = workload.equals(Workload.WARM_UP);
+
     List<Workload.Turn> turns =
         workload.turns().stream()
-            .filter(
-                turn ->
-                    entrants.contains(turn.entrant()) && (anyFeed || feeds.contains(turn.feed())))
+            .filter(turn -> entrants.contains(turn.entrant()) && feeds.contains(turn.feed()))
             .toList();
     if (turns.isEmpty()) {
       return;

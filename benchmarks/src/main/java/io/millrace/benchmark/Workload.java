@@ -27,12 +27,15 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
 
   static final List<Workload> ALL =
       List.of(
-          sideBySide("inserts", new Rowset(Changes.INSERTS, 1, 1, 12, 500_000), 6),
-          sideBySide("copy", new Rowset(Changes.COPY, 1, 1, 12, 500_000), 6),
-          sideBySide("updates", new Rowset(Changes.UPDATES, 1, 1, 12, 250_000), 8),
-          sideBySide("single-row", new Rowset(Changes.SINGLE_INSERTS, 1, 1, 12, 40_000), 10),
-          sideBySide("100-columns", new Rowset(Changes.INSERTS, 1, 1, 100, 50_000), 8),
-          sideBySide("200-tables", new Rowset(Changes.INSERTS, 1, 200, 12, 200_000), 8),
+          sideBySide("inserts", new Rowset(Changes.INSERTS, 1, 1, 12, 750_000), 6),
+          sideBySide("copy", new Rowset(Changes.COPY, 1, 1, 12, 750_000), 5),
+          new Workload(
+              "latency",
+              new Rowset(Changes.INSERTS, 1, 1, 12, 14_000),
+              true,
+              Stream.of(MILLRACE, Entrant.MILLRACE_RARE_CHECKPOINTS, CONNECT)
+                  .map(entrant -> new Turn(entrant, STEADY, 1))
+                  .toList()),
           new Workload(
               "chains",
               new Rowset(Changes.INSERTS, 1, 1, 12, 150_000),
@@ -42,6 +45,13 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
                   new Turn(Entrant.MILLRACE_UNWRAP, REPLAYED, 20),
                   new Turn(Entrant.MILLRACE_FLATTEN, REPLAYED, 20),
                   new Turn(Entrant.CONNECT_FLATTEN, REPLAYED, 1))),
+          new Workload(
+              "memory",
+              new Rowset(Changes.COPY, 1, 1, 12, 200_000),
+              false,
+              List.of(
+                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 10),
+                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 100))),
           new Workload(
               "two-shards",
               new Rowset(Changes.INSERTS, 2, 2, 12, 200_000),
@@ -58,27 +68,17 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
                       Entrant.ROW_BINARY_SERIAL,
                       Entrant.ROW_BINARY_LZ4,
                       Entrant.NATIVE)
-                  .map(entrant -> new Turn(entrant, NONE, 20))
+                  .map(entrant -> new Turn(entrant, NONE, 15))
                   .toList()),
-          new Workload(
-              "latency",
-              new Rowset(Changes.INSERTS, 1, 1, 12, 14_000),
-              true,
-              Stream.of(MILLRACE, Entrant.MILLRACE_RARE_CHECKPOINTS, CONNECT)
-                  .map(entrant -> new Turn(entrant, STEADY, 1))
-                  .toList()),
+          sideBySide("updates", new Rowset(Changes.UPDATES, 1, 1, 12, 250_000), 8),
+          sideBySide("single-row", new Rowset(Changes.SINGLE_INSERTS, 1, 1, 12, 50_000), 8),
+          sideBySide("100-columns", new Rowset(Changes.INSERTS, 1, 1, 100, 60_000), 6),
           new Workload(
               "busy-tables",
               new Rowset(Changes.INSERTS, 1, 200, 12, 90_000),
               false,
               List.of(new Turn(MILLRACE, STEADY, 1))),
-          new Workload(
-              "memory",
-              new Rowset(Changes.COPY, 1, 1, 12, 200_000),
-              false,
-              List.of(
-                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 10),
-                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 100))));
+          sideBySide("200-tables", new Rowset(Changes.INSERTS, 1, 200, 12, 200_000), 4));
 
   /** Its results are thrown away. */
   static final Workload WARM_UP =
@@ -90,7 +90,9 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
               new Turn(MILLRACE, REPLAYED, 10),
               new Turn(CONNECT, REPLAYED, 2),
               new Turn(DRAIN, REPLAYED, 10),
-              new Turn(MILLRACE, REPLAYED, 10)));
+              new Turn(MILLRACE, LIVE, 1),
+              new Turn(MILLRACE, REPLAYED, 10),
+              new Turn(MILLRACE, LIVE, 1)));
 
   private static Workload sideBySide(String name, Rowset rowset, int passes) {
     return new Workload(

@@ -28,7 +28,7 @@ import picocli.CommandLine;
 public final class WarmJvm implements AutoCloseable {
   private static final String READY = "ready";
 
-private final Process process;
+  private final Process process;
   private final Writer orders;
   private final BufferedReader answers;
   private final Path log;
@@ -50,10 +50,10 @@ private final Process process;
     process = new ProcessBuilder(command).redirectError(log.toFile()).start();
     orders = process.outputWriter(UTF_8);
     answers = process.inputReader(UTF_8);
-// A profiler may print first.
-if (answers.lines().noneMatch(READY::equals)) {
-  throw failure();
-}
+    // A profiler may print first.
+    if (answers.lines().noneMatch(READY::equals)) {
+      throw failure();
+    }
   }
 
   Contender.Run run(Path pipeline) throws IOException {
@@ -104,7 +104,7 @@ if (answers.lines().noneMatch(READY::equals)) {
 
     public static void main(String[] arguments) throws IOException {
       Logging.startSilent();
-System.out.println(READY);
+      System.out.println(READY);
       PrintWriter log = new PrintWriter(System.err, true, UTF_8);
       BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = orders.readLine(); line != null; line = orders.readLine()) {
@@ -113,8 +113,8 @@ System.out.println(READY);
         CommandLine run =
             new CommandLine(new RunCommand(new Console(log, log), Map.of(), stopper::complete));
         // This frees the network buffers of the run before.
-System.gc();
-new Thread(() -> System.out.println(run.execute(file))).start();
+        System.gc();
+        new Thread(() -> System.out.println(run.execute(file))).start();
         orders.readLine();
         stopper.getNow(() -> {}).run();
       }

@@ -22,10 +22,13 @@ import org.openjdk.jmh.annotations.State;
 public class Decode extends Timed {
   private final Origin origin = Orders.origin();
   private final ImageWriter images = Orders.images();
-  private final byte[] response = VStreamResponse.newBuilder()
-      .addEvents(VEvent.newBuilder().setRowEvent(RowEvent.newBuilder().addAllRowChanges(Orders.inserts())))
-      .build()
-      .toByteArray();
+  private final byte[] response =
+      VStreamResponse.newBuilder()
+          .addEvents(
+              VEvent.newBuilder()
+                  .setRowEvent(RowEvent.newBuilder().addAllRowChanges(Orders.inserts())))
+          .build()
+          .toByteArray();
 
   @Benchmark
   public VStreamResponse parseWithCopies() throws IOException {

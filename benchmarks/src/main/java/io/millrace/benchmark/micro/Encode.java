@@ -8,6 +8,7 @@ import io.millrace.sink.InvalidDates;
 import io.millrace.sink.encode.ColumnMapping;
 import io.millrace.sink.encode.ImageEncoder;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
@@ -21,10 +22,21 @@ public class Encode extends Timed {
   private final ImageEncoder encoder;
   private final ByteWriter out = new ByteWriter();
 
-  public Encode() throws IOException {
-    rows = new Decode().parseAndBatch();
+  public Encode() {
+    try {
+      rows = new Decode().parseAndBatch();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     TableLayout layout = rows.origin().layout();
-    encoder = new ImageEncoder(layout, layout.columns().stream().map(column -> new ColumnMapping(column, null, InvalidDates.FAIL)).toList(), layout.key(), replaced -> {});
+    encoder =
+        new ImageEncoder(
+            layout,
+            layout.columns().stream()
+                .map(column -> new ColumnMapping(column, null, InvalidDates.FAIL))
+                .toList(),
+            layout.key(),
+            replaced -> {});
   }
 
   @Benchmark

@@ -26,29 +26,55 @@ final class Orders {
   private Orders() {}
 
   static Origin origin() {
-  return new Origin(table().layout("shop"), "0", 1, 1);
-}
+    return new Origin(table().layout("shop"), "0", 1, 1);
+  }
 
-static ImageWriter images() {
-  return ImageWriter.forBinlog(table(), new Charsets(query -> { throw new IllegalStateException("no column needs MySQL's help"); }));
-}
+  static ImageWriter images() {
+    return ImageWriter.forBinlog(
+        table(),
+        new Charsets(
+            query -> {
+              throw new IllegalStateException("no column needs MySQL's help");
+            }));
+  }
 
-private static SourceTable table() {
-  List<Column> columns = Field.first(12).stream()
-        .map(field -> new Column(field.name(), new ColumnType(field.mysqlType().split(" ")[0], null), !field.mysqlType().contains("not null"), null))
-        .toList();
-  List<String> key = List.of("id");
-  List<Lineage.Trait> traits = columns.stream().map(column -> new Lineage.Trait(column.name(), List.of(), Lineage.Age.ORIGINAL, true)).toList();
-  return new SourceTable(new TableDefinition("orders", "InnoDB", "utf8mb4", columns, "PRIMARY", key, false, false), TableSelection.of("orders"), key, false, Map.of(), new Lineage(0, traits, List.of(), List.of(), null), Map.of(), List.of());
-}
+  private static SourceTable table() {
+    List<Column> columns =
+        Field.first(12).stream()
+            .map(
+                field ->
+                    new Column(
+                        field.name(),
+                        new ColumnType(field.mysqlType().split(" ")[0], null),
+                        !field.mysqlType().contains("not null"),
+                        null))
+            .toList();
+    List<String> key = List.of("id");
+    List<Lineage.Trait> traits =
+        columns.stream()
+            .map(column -> new Lineage.Trait(column.name(), List.of(), Lineage.Age.ORIGINAL, true))
+            .toList();
+    return new SourceTable(
+        new TableDefinition("orders", "InnoDB", "utf8mb4", columns, "PRIMARY", key, false, false),
+        TableSelection.of("orders"),
+        key,
+        false,
+        Map.of(),
+        new Lineage(0, traits, List.of(), List.of(), null),
+        Map.of(),
+        List.of());
+  }
 
   static List<RowChange> inserts() {
     Random random = new Random(1);
-    return IntStream.range(0, ROWS).mapToObj(n -> RowChange.newBuilder().setAfter(row(random)).build()).toList();
+    return IntStream.range(0, ROWS)
+        .mapToObj(n -> RowChange.newBuilder().setAfter(row(random)).build())
+        .toList();
   }
 
   private static Query.Row row(Random random) {
-    List<String> values = Field.first(12).stream().map(field -> text(field.kind(), random)).toList();
+    List<String> values =
+        Field.first(12).stream().map(field -> text(field.kind(), random)).toList();
     return Query.Row.newBuilder()
         .addAllLengths(values.stream().map(value -> (long) value.length()).toList())
         .setValues(ByteString.copyFromUtf8(String.join("", values)))
@@ -64,7 +90,8 @@ private static SourceTable table() {
       case EMAIL -> "user" + random.nextInt(1_000_000) + "@example.com";
       case STATUS -> "paid";
       case NOTE -> "parcel " + random.nextInt(Integer.MAX_VALUE) + " at the door";
-      case MOMENT -> "2025-01-%s 12:%s:56.789".formatted(random.nextInt(10, 32), random.nextInt(10, 60));
+      case MOMENT ->
+          "2025-01-%s 12:%s:56.789".formatted(random.nextInt(10, 32), random.nextInt(10, 60));
     };
   }
 }

@@ -66,6 +66,8 @@ public final class ReplayServer implements AutoCloseable {
             .usePlaintext()
             .maxInboundMessageSize(1 << 30)
             .build();
+    // Connecting late would eat into the first client's timeout.
+    vtgate.getState(true);
     server =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .permitKeepAliveTime(1, TimeUnit.SECONDS)
