@@ -48,12 +48,11 @@ public final class Source {
 
   /** Inserts the rows numbered {@code first} to {@code first + count - 1}. */
   public String insertValues(String table, int first, int count) {
-    String numbers =
-        IntStream.range(first, first + count)
-            .mapToObj(n -> "select " + n + " as n")
-            .collect(joining(" union all "));
-    return "insert into %s select %s from (%s) x"
-        .formatted(table, rowset.each(Field::mysqlValue), numbers);
+    return "insert into %s select %s from json_table('%s', '$[*]' columns (n bigint path '$')) x"
+        .formatted(
+            table,
+            rowset.each(Field::mysqlValue),
+            IntStream.range(first, first + count).boxed().toList());
   }
 
   private void createTables() throws Exception {

@@ -49,7 +49,10 @@ public record Steady(Machine machine, Vitess vitess, Rowset rowset) {
             seen.addAll(
                 Collections.nCopies(Math.max(0, (int) visible - seen.size()), System.nanoTime()));
             mostParts[0] = single ? 0 : Math.max(mostParts[0], targets.mostParts());
-            return seen.size() >= commits || (sent.isDone() && sent.get().length != commits);
+            if (sent.isDone()) {
+              sent.get(); // This throws if the writer has failed.
+            }
+            return seen.size() >= commits;
           });
       figures = meter.read(rowset.rows());
       long[] at = sent.get();
@@ -60,7 +63,7 @@ public record Steady(Machine machine, Vitess vitess, Rowset rowset) {
               .toArray();
       figures.put(
           Figure.ROWS_PER_SECOND,
-          (commits - 1) * ROWS_PER_COMMIT * 1e9 / (at[commits - 1] - at[0]));
+          1e9 * (commits - 1) * ROWS_PER_COMMIT / (at[commits - 1] - at[0]));
       figures.put(Figure.P50_MILLIS, millis[commits / 2]);
       figures.put(Figure.P99_MILLIS, millis[commits * 99 / 100]);
       if (!single) {
