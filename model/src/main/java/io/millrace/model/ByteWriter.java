@@ -15,7 +15,10 @@ public final class ByteWriter {
   static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private byte[] bytes = new byte[256];
+  private static final int FIRST_BYTES = 256;
+  private static final int MAX_KEPT_BYTES = 2 << 20;
+
+  private byte[] bytes = new byte[FIRST_BYTES];
   private int size;
 
   public int size() {
@@ -64,6 +67,14 @@ public final class ByteWriter {
   /** Forgets what was written after the first {@code kept} bytes. */
   public void truncate(int kept) {
     size = Math.min(size, kept);
+  }
+
+  /** Forgets everything. It keeps its room, unless a very large value has made that. */
+  public void clear() {
+    size = 0;
+    if (bytes.length > MAX_KEPT_BYTES) {
+      bytes = new byte[FIRST_BYTES];
+    }
   }
 
   public void writeTo(OutputStream out) throws IOException {

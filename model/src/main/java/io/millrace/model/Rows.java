@@ -63,12 +63,22 @@ public final class Rows implements StreamEvent {
   /** Collects rows: each is one call of {@link #row}, then its before and its after image. */
   public static final class Builder {
     private final Origin origin;
-    private final ByteWriter data = new ByteWriter();
+    private final ByteWriter data;
     private final Map<Long, GtidSet> positions = new HashMap<>();
     private int count;
 
     public Builder(Origin origin) {
+      this(origin, new ByteWriter());
+    }
+
+    /**
+     * @param scratch is emptied, and free again once the batch is built. One that has grown saves
+     *     growing another.
+     */
+    public Builder(Origin origin, ByteWriter scratch) {
       this.origin = origin;
+      data = scratch;
+      data.clear();
     }
 
     /** Starts a row; {@link RowCursor} explains the arguments. */

@@ -21,6 +21,26 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class RowsTest {
+  @Test
+  void aBatchOutlivesItsScratchBuffer() {
+    ByteWriter scratch = new ByteWriter();
+    List<Rows> batches = new ArrayList<>();
+    List<String> notes = List.of("first", "x".repeat(3 << 20), "last");
+    for (String note : notes) {
+      Rows.Builder batch = new Rows.Builder(Fixtures.origin("t"), scratch);
+      batch.row(Operation.INSERT, 1, 0, 0);
+      Fixtures.addImage(batch, List.of("1", note));
+      batches.add(batch.build());
+    }
+
+    for (int index = 0; index < notes.size(); index++) {
+      RowCursor row = batches.get(index).cursor();
+      assertThat(row.next()).isTrue();
+      assertThat(row.after().text(1)).isEqualTo(notes.get(index));
+      assertThat(row.next()).isFalse();
+    }
+  }
+
   record Change(
       Operation operation,
       long transaction,

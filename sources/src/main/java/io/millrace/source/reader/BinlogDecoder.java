@@ -4,6 +4,7 @@ import binlogdata.Binlogdata.RowChange;
 import binlogdata.Binlogdata.RowEvent;
 import binlogdata.Binlogdata.VEvent;
 import binlogdata.Binlogdata.VEventType;
+import io.millrace.model.ByteWriter;
 import io.millrace.model.Column;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Operation;
@@ -32,6 +33,7 @@ final class BinlogDecoder {
   private final Map<String, Table> tables = new HashMap<>();
   private final List<Table> withRows = new ArrayList<>();
   private final Set<Table> changed = new LinkedHashSet<>();
+  private final ByteWriter scratch = new ByteWriter();
   private GtidSet position;
   private @Nullable GtidSet announced;
   private boolean inTransaction;
@@ -120,6 +122,7 @@ final class BinlogDecoder {
       }
     }
     withRows.clear();
+    scratch.clear();
     bytes = 0;
     return batches;
   }
@@ -167,7 +170,8 @@ final class BinlogDecoder {
     }
     Rows.Builder batch = table.batch;
     if (batch == null) {
-      batch = new Rows.Builder(table.origin);
+      // Large batches are mostly of one table, so one buffer is worth keeping.
+      batch = new Rows.Builder(table.origin, withRows.isEmpty() ? scratch : new ByteWriter());
       table.batch = batch;
       withRows.add(table);
     }

@@ -5,6 +5,7 @@ import binlogdata.Binlogdata.ShardGtid;
 import binlogdata.Binlogdata.TableLastPK;
 import binlogdata.Binlogdata.VEvent;
 import binlogdata.Binlogdata.VEventType;
+import io.millrace.model.ByteWriter;
 import io.millrace.model.GtidSet;
 import io.millrace.model.Operation;
 import io.millrace.model.Origin;
@@ -101,7 +102,8 @@ final class CopyWorker extends Worker {
   private final class Attempt {
     final LayoutGuard guard;
     final ImageWriter images = ImageWriter.forCopy(table, access.charsets());
-    Rows.Builder batch = new Rows.Builder(origin);
+    final ByteWriter scratch = new ByteWriter();
+    Rows.Builder batch = new Rows.Builder(origin, scratch);
     long nextRow = total;
     long due = System.nanoTime();
     boolean fieldSeen;
@@ -186,7 +188,7 @@ final class CopyWorker extends Worker {
         }
         lastKey = reached.flatMap(key -> LastKeys.encode(key, table.definition())).orElse(null);
         deliver(new Step.CopiedRows(table.name(), List.of(batch.build()), lastKey, total));
-        batch = new Rows.Builder(origin);
+        batch = new Rows.Builder(origin, scratch);
         if (lastKey != null) {
           retry.succeeded();
         }
