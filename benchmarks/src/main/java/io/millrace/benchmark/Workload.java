@@ -92,7 +92,8 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
               new Turn(DRAIN, REPLAYED, 10),
               new Turn(MILLRACE, LIVE, 1),
               new Turn(MILLRACE, REPLAYED, 10),
-              new Turn(MILLRACE, LIVE, 1)));
+              new Turn(MILLRACE, LIVE, 1),
+              new Turn(MILLRACE, REPLAYED, 10)));
 
   private static Workload sideBySide(String name, Rowset rowset, int passes) {
     return new Workload(

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shipped jar with the launcher's JVM options and a heap of 512 MiB.
+ * The shipped jar with the JVM's defaults, as the launcher starts it, and a heap of 512 MiB.
  *
  * @param warm null for a process of its own, started by the launcher
  * @param job the pipeline file's section of that name

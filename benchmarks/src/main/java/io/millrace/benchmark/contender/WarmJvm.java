@@ -36,9 +36,7 @@ public final class WarmJvm implements AutoCloseable {
   public WarmJvm(Sandbox sandbox) throws IOException {
     Path root = Programs.checkout();
     log = sandbox.dir().resolve("millrace.log");
-    List<String> command =
-        new ArrayList<>(
-            List.of(Processes.java(), "@" + root.resolve("job/jvm.options"), Millrace.HEAP));
+    List<String> command = new ArrayList<>(List.of(Processes.java(), Millrace.HEAP));
     command.addAll(Processes.options("MILLRACE_OPTS"));
     command.addAll(
         List.of(

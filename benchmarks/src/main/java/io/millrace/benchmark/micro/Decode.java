@@ -5,6 +5,7 @@ import binlogdata.Binlogdata.RowEvent;
 import binlogdata.Binlogdata.VEvent;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.UnsafeByteOperations;
+import io.millrace.model.ByteWriter;
 import io.millrace.model.Operation;
 import io.millrace.model.Origin;
 import io.millrace.model.Rows;
@@ -22,6 +23,7 @@ import org.openjdk.jmh.annotations.State;
 public class Decode extends Timed {
   private final Origin origin = Orders.origin();
   private final ImageWriter images = Orders.images();
+  private final ByteWriter scratch = new ByteWriter();
   private final byte[] response =
       VStreamResponse.newBuilder()
           .addEvents(
@@ -45,7 +47,16 @@ public class Decode extends Timed {
 
   @Benchmark
   public Rows parseAndBatch() throws IOException {
-    Rows.Builder batch = new Rows.Builder(origin);
+    return batch(scratch);
+  }
+
+  @Benchmark
+  public Rows parseAndBatchInNewBuffer() throws IOException {
+    return batch(new ByteWriter());
+  }
+
+  private Rows batch(ByteWriter buffer) throws IOException {
+    Rows.Builder batch = new Rows.Builder(origin, buffer);
     for (RowChange change : parseInPlace().getEvents(0).getRowEvent().getRowChangesList()) {
       batch.row(Operation.INSERT, 1, 0, 0);
       images.write(change.getAfter(), batch);
