@@ -18,12 +18,10 @@ import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.ddl.DdlReader;
 import io.millrace.source.reader.BinlogWorker.Place;
 import io.millrace.source.split.Journal;
-import io.millrace.source.split.StorageId;
 import io.millrace.source.split.TablePlan;
 import io.millrace.source.value.ImageWriter;
 import io.millrace.source.vtgate.VStreamCall;
 import io.millrace.source.vtgate.VitessErrors;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,17 +38,6 @@ final class BinlogStream {
 
   /** Their pauses outlast the five seconds after which a tablet's schema tracker tries again. */
   private static final int MAX_REOPENINGS = 5;
-
-  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
-
-  /** How often a stream that is behind and silent is asked whether its binlog is still there. */
-  private static final int HEARTBEATS_PER_LOOK = 3;
-
-  /**
-   * When a stream loses its tablet and no other is ready at once, vtgate waits 30 s before it looks
-   * again.
-   */
-  private static final Duration SUDDEN_SILENCE = Duration.ofSeconds(3);
 
   enum End {
     /** The rules must change, which is for the next worker. */
@@ -70,21 +57,13 @@ final class BinlogStream {
   private final SchemaFollower follower;
   private final BinlogDecoder decoder;
   private final Vantage vantage;
+  private final Lookout lookout;
+  private final Silence silence;
   private final Map<String, Finding> broken = new TreeMap<>();
   private @Nullable Journal journal;
   private Optional<End> end = Optional.empty();
-  private Optional<Look> look = Optional.empty();
-  private long lastLook = System.nanoTime();
-  private boolean lookDue;
-  private boolean otherSinceLook;
-  private StorageId.@Nullable Doubt sinceLookTaken;
-  private boolean caughtUpOnce;
   private boolean viaPrimary;
-  private boolean hasServed;
-  private int heartbeats;
   private int schemaEvents;
-  private long idleAsOf;
-  private long lastNews;
 
   /**
    * @param reopenings how often a stream has been unsure at this position
@@ -98,6 +77,8 @@ final class BinlogStream {
     follower =
         new SchemaFollower(access.settings(), access.shard(), place.tables(), place.shadows());
     decoder = new BinlogDecoder(access.shard(), place.position());
+    lookout = new Lookout(vantage, follower);
+    silence = new Silence(worker, vantage);
   }
 
   /**
@@ -106,7 +87,7 @@ final class BinlogStream {
   End follow(boolean needsPrimary) throws InterruptedException {
     LayoutGuard guard = new LayoutGuard(vantage.witness(), vantage.witness().tables());
     TrackedSchemas tracked = new TrackedSchemas(vantage.witness());
-    takeLook(guard.opening());
+    lookout.look(guard.opening());
     settle();
     flush();
     // A replica that lags can stand between two DDLs which the primary shows as none.
@@ -115,7 +96,7 @@ final class BinlogStream {
             && (needsPrimary
                 || (!worker.hasPassed(guard.opening()) && access.catalog().changedLately()));
 
-    lastNews = System.nanoTime();
+    silence.begin();
     try (VStreamCall call =
         access.vtgate().stream(
             Requests.binlog(
@@ -219,24 +200,21 @@ final class BinlogStream {
     switch (event.getType()) {
       case JOURNAL -> onJournal(event.getJournal(), event.getTimestamp());
       case HEARTBEAT -> {
-        checkIdle();
+        if (silence.onHeartbeat(decoder.position(), tabletType()) && !decoder.hasOpenRows()) {
+          end = Optional.of(End.REOPEN);
+        }
         return;
       }
       case FIELD -> checkField(event.getFieldEvent(), guard, tracked);
       case DDL -> onDdl(event.getStatement(), decoder.hasRepeated());
       case OTHER -> {
         schemaEvents++;
-        lookDue = true;
-        otherSinceLook = true;
-        sinceLookTaken =
-            new StorageId.Doubt(event.getTimestamp(), event.getTimestamp()).and(sinceLookTaken);
-        follower.onOther(sinceLookTaken);
+        lookout.onOther(event.getTimestamp());
       }
       case INSERT, UPDATE, DELETE, REPLACE -> onStatement(event.getDml());
       default -> {}
     }
-    hasServed = true;
-    lastNews = System.nanoTime();
+    silence.broken();
   }
 
   /** The position after a journal is never taken: a stream from there would not see it again. */
@@ -265,7 +243,7 @@ final class BinlogStream {
       return;
     }
     schemaEvents++;
-    lookDue = true;
+    lookout.onDdl();
     follower.onDdl(statement);
   }
 
@@ -322,7 +300,7 @@ final class BinlogStream {
             : verdict instanceof LayoutGuard.Unsure unsure ? unsure.doubt() : "it is gone";
     if (verdict instanceof LayoutGuard.Gone && table.mode() == Mode.REPLICA) {
       follower.leaveOut(table.name(), difference);
-    } else if (caughtUpOnce && otherSinceLook) {
+    } else if (lookout.changeLiesBehind()) {
       // With no backlog the change lies behind, in that OTHER, and such a DDL recopies by itself.
       follower.leaveOut(table.name(), difference);
     } else {
@@ -333,71 +311,17 @@ final class BinlogStream {
     }
   }
 
-  /** A heartbeat is vtgate's own, so only the primary can say whether silence is healthy. */
-  private void checkIdle() {
-    if (vantage.isReplaced()) {
-      worker.failIfStalled(lastNews, "The binlog stream");
-      return;
-    }
-    long asked = System.currentTimeMillis();
-    GtidSet primary = access.vtgate().primaryPosition(access.shard());
-    Failovers.requireKnown(access.shard(), decoder.position(), primary);
-    if (++heartbeats % HEARTBEATS_PER_LOOK == 0 && !decoder.position().contains(primary)) {
-      worker.requireBinlog(decoder.position(), tabletType());
-    }
-    if (decoder.position().contains(primary)) {
-      requireReachableStops();
-      idleAsOf = asked;
-      lastNews = System.nanoTime();
-      worker.retry.succeeded();
-      hasServed = true;
-    } else if (hasServed
-        && !decoder.hasOpenRows()
-        && System.nanoTime() - lastNews > SUDDEN_SILENCE.toNanos()) {
-      // The next stream gets all the time that a long search or transaction needs.
-      end = Optional.of(End.REOPEN);
-    }
-    worker.failIfStalled(lastNews, "The binlog stream");
-  }
-
-  /** A table begins at a position that the primary had, so having all it has means having that. */
-  private void requireReachableStops() {
-    for (GtidSet stop : worker.task().stops()) {
-      if (!decoder.position().contains(stop)) {
-        throw new PipelineStop(
-            Failovers.RULE,
-            "",
-            "A table was to begin at %s, but the primary of shard %s has lost some of those transactions."
-                .formatted(stop, access.shard()),
-            "'millrace verify PIPELINE' shows the rows that differ.");
-      }
-    }
-  }
-
   /** Does what is due at the present position. */
   private void settle() {
-    if (look.isEmpty()
-        && lookDue
-        && end.isEmpty()
-        && !vantage.isReplaced()
-        && System.nanoTime() - lastLook > BETWEEN_LOOKS.toNanos()) {
-      takeLook(access.catalog().tables());
+    if (end.isEmpty()) {
+      lookout.lookIfDue();
     }
-    if (look.isPresent() && decoder.position().contains(look.get().position())) {
-      follower.compare(
-          look.get().tables(),
-          look.get().storageIds(),
-          () -> Failovers.lastReparent(access.catalog()));
-      worker.passed(look.get().tables());
-      if (sinceLookTaken != null) {
-        follower.onOther(sinceLookTaken); // Those events may have come after the look.
-      }
-      if (viaPrimary) {
+    Optional<Look> passed = lookout.compareAt(decoder.position());
+    if (passed.isPresent()) {
+      worker.passed(passed.get().tables());
+      if (viaPrimary && end.isEmpty()) {
         end = Optional.of(End.LEAVE_PRIMARY);
       }
-      look = Optional.empty();
-      otherSinceLook &= lookDue;
-      caughtUpOnce = true;
     }
     boolean atStop =
         !worker.task().stops().isEmpty()
@@ -405,13 +329,6 @@ final class BinlogStream {
     if (atStop || follower.mustEnd()) {
       end = Optional.of(End.FINAL);
     }
-  }
-
-  private void takeLook(Map<String, LiveTable> justSeen) {
-    look = vantage.isReplaced() ? Optional.empty() : Look.take(access.catalog(), justSeen);
-    lookDue = look.isEmpty();
-    sinceLookTaken = lookDue ? sinceLookTaken : null;
-    lastLook = System.nanoTime();
   }
 
   private void flush() throws InterruptedException {
@@ -424,15 +341,14 @@ final class BinlogStream {
         new Step.Changes(
             decoder.drain(),
             decoder.position(),
-            Math.max(idleAsOf, decoder.commitSeconds() * 1000),
+            Math.max(silence.idleAsOf(), decoder.commitSeconds() * 1000),
             schemaEvents,
-            lookDue || look.isPresent() || end.isPresent(),
+            lookout.isPending() || end.isPresent(),
             follower.takeUpdates(),
             shadows),
         new Place(decoder.position(), follower.tables(), shadows));
     schemaEvents = 0;
-    // Time spent waiting for the sink is no stall.
-    lastNews += System.nanoTime() - began;
+    silence.excuse(System.nanoTime() - began);
   }
 
   private static boolean mentions(String error, SourceTable table) {

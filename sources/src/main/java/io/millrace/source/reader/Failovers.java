@@ -39,6 +39,21 @@ final class Failovers {
   }
 
   /**
+   * A table begins at a position that the primary had, so having all that it has now means having
+   * that.
+   */
+  static void requireReached(String shard, GtidSet begin, GtidSet current) {
+    if (!current.contains(begin)) {
+      throw new PipelineStop(
+          RULE,
+          "",
+          "A table was to begin at %s, but the primary of shard %s has lost some of those transactions."
+              .formatted(begin, shard),
+          "'millrace verify PIPELINE' shows the rows that differ.");
+    }
+  }
+
+  /**
    * Whether an emergency reparent lies ahead of a position. Rows that were sent beyond the position
    * may then be gone from the shard, and no GTID shows it.
    */
