@@ -67,4 +67,14 @@ public record Arrival(Flow flow, TargetTable target, List<Branch> branches, Opti
         .at(column.place())
         .about(List.of(column.name()));
   }
+
+  /** What becomes of a column that no field feeds, as a clause. */
+  public String consequence(TargetColumn column) {
+    if (column.hasDefault() || column.parsedType().nullable()) {
+      return "every row has " + (column.hasDefault() ? "its DEFAULT" : "NULL") + " there";
+    }
+    return flow.receiver().kind() == Receiver.Kind.CLICKHOUSE_CONNECTOR && hasSchemas()
+        ? "the sink fails or, without schemas, fills it with defaults"
+        : "it fills with its type's default";
+  }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.check.Arrival;
 import io.millrace.check.Flow;
-import io.millrace.check.Receiver;
 import io.millrace.check.Rule;
 import io.millrace.check.schema.TargetColumn;
 import io.millrace.model.Finding;
@@ -13,20 +12,15 @@ import io.millrace.model.Names;
 import io.millrace.model.TableLayout;
 import io.millrace.model.TargetType;
 import io.millrace.transform.Branch;
-import io.millrace.transform.Option;
 import io.millrace.transform.Options;
-import io.millrace.transform.debezium.Flavor;
 import io.millrace.transform.shape.Shape;
 import io.millrace.transform.shape.Shape.Form;
 import io.millrace.transform.shape.Shape.Struct;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,17 +33,17 @@ public final class NameRules {
 
   private final Arrival arrival;
   private final Flow flow;
+  private final BareColumns bare;
+  private final UnknownColumns unknown;
   private final List<String> captured;
   private final List<Finding> findings = new ArrayList<>();
-  private final Set<String> flattened = new LinkedHashSet<>();
-  private final Set<String> nested = new LinkedHashSet<>();
-  private @Nullable Branch flattenedIn;
-  private @Nullable Branch nestedIn;
   private @Nullable List<Branch> withAllColumns;
 
   public NameRules(Arrival arrival) {
     this.arrival = arrival;
     flow = arrival.flow();
+    bare = new BareColumns(arrival);
+    unknown = new UnknownColumns(arrival);
     captured = flow.capturedColumns();
   }
 
@@ -63,12 +57,7 @@ public final class NameRules {
             branch ->
                 ways.computeIfAbsent(stepsOf(branch), steps -> new ArrayList<>()).add(branch));
     ways.values().forEach(this::judge);
-    if (flattenedIn != null) {
-      findings.add(0, flattenedFinding(flattenedIn));
-    }
-    if (nestedIn != null) {
-      findings.add(0, nestedFinding(nestedIn));
-    }
+    findings.addAll(0, bare.findings());
     if (findings.stream().noneMatch(Finding::isError) && arrival.isKnown(arrival.fullest())) {
       flow.table().fresh().stream().filter(captured::contains).sorted().forEach(this::checkStored);
     }
@@ -182,8 +171,7 @@ public final class NameRules {
     // A computed DEFAULT is the usual way to give a nested or flattened field a bare name.
     boolean computed = isComputed(column);
     if (!computed && (form == Form.ENVELOPE || form == Form.NESTED) && (isSourceColumn || isPath)) {
-      nested.add(name);
-      nestedIn = first;
+      bare.addNested(name, first);
       return;
     }
     Optional<String> leftOut = leftOut(way, column, List.of());
@@ -196,8 +184,7 @@ public final class NameRules {
                         && stage.after().value().find(name).isEmpty())
             .findFirst();
     if (!computed && (form == Form.FLATTENED || form == Form.NESTED_FLATTENED) && isSourceColumn) {
-      flattened.add(name);
-      flattenedIn = first;
+      bare.addFlattened(name, first);
     } else if (leftOut.isPresent()) {
       findings.add(notCaptured(column, leftOut.get()));
     } else if (computed
@@ -211,18 +198,20 @@ public final class NameRules {
               Rule.SINK_COLUMN_NOT_CAPTURED,
               column,
               "waits for a field that transform %s removes or renames, so %s."
-                  .formatted(remover.get().link().settings(), consequence(column)),
+                  .formatted(remover.get().link().settings(), arrival.consequence(column)),
               "change the transform, or drop or rename the column."));
     } else if (isSourceColumn && !captured.contains(name)) {
       findings.add(notCaptured(column, name));
     } else if (!computed) {
-      unknown(
-          column,
-          delimiterOf(first),
-          way.stream()
-              .flatMap(branch -> ((Struct) branch.last().value()).fields().keySet().stream())
-              .distinct()
-              .toList());
+      unknown
+          .judge(
+              column,
+              UnknownColumns.delimiterOf(first),
+              way.stream()
+                  .flatMap(branch -> ((Struct) branch.last().value()).fields().keySet().stream())
+                  .distinct()
+                  .toList())
+          .ifPresent(findings::add);
     }
   }
 
@@ -236,104 +225,8 @@ public final class NameRules {
         findings.add(notCaptured(column, name));
       }
     } else if (!METADATA.matcher(name).matches() && !isComputed(column)) {
-      unknown(column, Optional.empty(), captured);
+      unknown.judge(column, Optional.empty(), captured).ifPresent(findings::add);
     }
-  }
-
-  private void unknown(TargetColumn column, Optional<String> delimiter, List<String> fields) {
-    String name = column.name();
-    List<String> spare =
-        fields.stream().filter(field -> arrival.target().column(field).isEmpty()).toList();
-    Optional<String> near = nearMiss(name, spare);
-    // A DEFAULT such as now() fills the column. A constant only stands in for a missing value, and
-    // two underscores start the name of a field that an unwrap adds.
-    if (column.hasDefault() && !column.isConstant() && !name.startsWith("__") && near.isEmpty()) {
-      return;
-    }
-    String bare = name.replaceFirst("^_*(source[._]?)?", "");
-    boolean isOtherConnectors =
-        flow.connector().flavor() == Flavor.VITESS
-            && name.matches("(_+|_*source[._]?).*")
-            && List.of(
-                    "lsn",
-                    "txId",
-                    "xmin",
-                    "schema",
-                    "file",
-                    "pos",
-                    "gtid",
-                    "row",
-                    "server_id",
-                    "thread",
-                    "query")
-                .contains(bare);
-    String hint =
-        isOtherConnectors
-            ? " Vitess has no source." + bare + "; its position is source.vgtid."
-            : near.map(field -> " Did you mean '" + field + "'?").orElse("");
-    String fix =
-        near.isPresent() && !isOtherConnectors
-            ? "rename the column to " + near.get() + ", or " + otherFix(name, near.get(), delimiter)
-            : name.equals("__deleted")
-                ? "unwrap with 'delete.tombstone.handling.mode: rewrite', which adds it."
-                : name.startsWith("__") && !isOtherConnectors
-                    ? "name it in the unwrap's 'add.fields', or drop the column."
-                    : "drop the column. If it is meant to fill itself, make it MATERIALIZED or acknowledge this.";
-    findings.add(
-        arrival.finding(
-            Rule.SINK_COLUMN_UNKNOWN,
-            column,
-            "has no field in the records of %s, so %s.%s"
-                .formatted(arrival.table(), consequence(column), hint),
-            fix));
-  }
-
-  private static Optional<String> delimiterOf(Branch branch) {
-    return branch.stages().stream()
-        .map(stage -> stage.link().settings())
-        .filter(step -> step.simpleType().equalsIgnoreCase("Flatten$Value"))
-        .findFirst()
-        .map(step -> step.options().exact("delimiter").map(Option::value).orElse("."));
-  }
-
-  private static String otherFix(String column, String field, Optional<String> delimiter) {
-    return delimiter.stream()
-        .flatMap(
-            used ->
-                Stream.of("_", ".", "__")
-                    .filter(other -> field.replace(used, other).equals(column)))
-        .findFirst()
-        .map(
-            other ->
-                "give the Flatten 'delimiter="
-                    + other
-                    + "', which changes every nested field's name.")
-        .orElse("the field with ReplaceField$Value.");
-  }
-
-  private static Optional<String> nearMiss(String name, List<String> fields) {
-    return fields.stream()
-        .filter(field -> letters(field).equals(letters(name)))
-        .findFirst()
-        .or(
-            () ->
-                fields.stream()
-                    .filter(
-                        field ->
-                            letters(field).equals("source" + letters(name))
-                                || letters(name).equals("after" + letters(field)))
-                    .findFirst())
-        .or(
-            () ->
-                Names.nearest(
-                    name,
-                    fields.stream()
-                        .filter(field -> Names.isNearMiss(name, List.of(field)))
-                        .toList()));
-  }
-
-  private static String letters(String name) {
-    return name.replaceAll("[^\\p{L}\\d]", "").toLowerCase(Locale.ROOT);
   }
 
   private Finding notCaptured(TargetColumn column, String source) {
@@ -357,67 +250,8 @@ public final class NameRules {
         Rule.SINK_COLUMN_NOT_CAPTURED,
         column,
         "waits for %s.%s, which the source leaves out, so %s."
-            .formatted(arrival.table(), source, consequence(column)),
+            .formatted(arrival.table(), source, arrival.consequence(column)),
         fix + ". Or drop the column.");
-  }
-
-  private Finding flattenedFinding(Branch branch) {
-    Branch.Stage flatten =
-        branch.stages().stream()
-            .filter(
-                stage ->
-                    stage.after().value() instanceof Struct struct
-                        && (struct.form() == Form.FLATTENED
-                            || struct.form() == Form.NESTED_FLATTENED))
-            .findFirst()
-            .orElseThrow();
-    String example = flattened.iterator().next();
-    String delimiter =
-        flatten.link().settings().options().exact("delimiter").map(Option::value).orElse(".");
-    String field =
-        ((Struct) branch.last().value())
-            .fields().entrySet().stream()
-                .filter(
-                    entry ->
-                        entry
-                            .getValue()
-                            .leaves()
-                            .flatMap(leaf -> leaf.term().cells())
-                            .anyMatch(cell -> cell.after() && cell.column().name().equals(example)))
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .orElse("after" + delimiter + example);
-    return tableFinding(
-        Rule.SINK_COLUMN_FLATTENED,
-        flattened,
-        "transform %s flattens the envelope, and %s arrives as %s"
-            .formatted(flatten.link().settings(), example, field),
-        "rename the columns like `%s`, or unwrap with ExtractNewRecordState in place of the Flatten at %s."
-            .formatted(field, flatten.link().settings().place()));
-  }
-
-  private Finding nestedFinding(Branch branch) {
-    Struct value = (Struct) branch.last().value();
-    return tableFinding(
-        Rule.SINK_COLUMN_NESTED,
-        nested,
-        "the records are %s, whose only fields are %s"
-            .formatted(
-                value.form() == Form.ENVELOPE ? "Debezium's envelopes" : "nested",
-                String.join(", ", value.fields().keySet())),
-        value.find("payload").isPresent() && !flow.isOurs()
-            ? "set 'value.converter.schemas.enable' to false."
-            : "unwrap with ExtractNewRecordState among the source's transforms, or add Flatten$Value and name the columns like `after.id`.");
-  }
-
-  private Finding tableFinding(Rule rule, Set<String> columns, String why, String fix) {
-    return rule.finding(
-            arrival.table(),
-            "No field feeds these columns of %s, so they never get a value: %s. That is because %s."
-                .formatted(arrival.target().name(), String.join(", ", columns), why),
-            fix)
-        .at(arrival.target().place())
-        .about(List.copyOf(columns));
   }
 
   private void checkStored(String column) {
@@ -459,15 +293,6 @@ public final class NameRules {
     return columnsIn(column.references().stream().flatMap(word -> arrival.fieldsOf(word).stream()))
         .toList()
         .containsAll(columnsIn(field.stream()).toList());
-  }
-
-  private String consequence(TargetColumn column) {
-    if (column.hasDefault() || column.parsedType().nullable()) {
-      return "every row has " + (column.hasDefault() ? "its DEFAULT" : "NULL") + " there";
-    }
-    return flow.receiver().kind() == Receiver.Kind.CLICKHOUSE_CONNECTOR && arrival.hasSchemas()
-        ? "the sink fails or, without schemas, fills it with defaults"
-        : "it fills with its type's default";
   }
 
   private List<Branch> withAllColumns() {
