@@ -214,6 +214,10 @@
                 <resource>META-INF/millrace/NOTICE</resource>
                 <file>${maven.multiModuleProjectDirectory}/NOTICE</file>
               </transformer>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/millrace/LICENSE-BUNDLED</resource>
+                <file>${maven.multiModuleProjectDirectory}/LICENSE-BUNDLED</file>
+              </transformer>
             </transformers>
           </configuration>
         </plugin>

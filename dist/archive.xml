@@ -28,7 +28,7 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>LICENSE</include>
+        <include>LICENSE*</include>
         <include>NOTICE</include>
         <include>README.md</include>
         <include>pipeline.schema.json</include>
