@@ -121,10 +121,17 @@ class FaultsIT extends Scenario {
 
   @Test
   void aPositionOfAnotherDatabaseStopsTheJob() throws Exception {
-    String own = mysql("select @@global.gtid_executed").get(0);
-    sourceExtra = "start: {0: '" + own + ",3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5'}";
+    String foreign = "3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5";
+    sourceExtra = "start: {0: '" + foreign + "'}";
     pipeline("");
     assertThat(run(1)).contains("[position-diverged]");
+
+    // With the shard's own history in it, the position looks as it does after an emergency reparent.
+    forgetState();
+    String own = mysql("select @@global.gtid_executed").get(0);
+    sourceExtra = "start: {0: '" + own + "," + foreign + "'}";
+    pipeline("");
+    assertThat(run(1)).contains("[transactions-lost]");
   }
 
   @Test

@@ -18,6 +18,7 @@ class ReshardIT extends OnOwnServers {
     pipeline(TABLES);
     run(0);
     Command job = startJob().await("caught up");
+    Callable<Void> backToTwoShards;
     try (Writes writes = startWrites("t", "events")) {
       // A split while it runs, with the replicas switched first.
       keyspace = nextSharding();
@@ -31,6 +32,7 @@ class ReshardIT extends OnOwnServers {
       awaitFlow(job, "t");
       job.stop();
       run(0);
+      backToTwoShards = saveState();
 
       // A merge while it is stopped, and a kill just after the journal.
       keyspace = nextSharding();
@@ -42,7 +44,7 @@ class ReshardIT extends OnOwnServers {
           .abandon();
       writes.awaitSome();
     }
-    Callable<Void> backToTheKill = saveState();
+    
     runAndVerify();
     assertThat(List.of(generation("t"), generation("events"))).containsOnly(1);
     assertThat(
@@ -51,9 +53,9 @@ class ReshardIT extends OnOwnServers {
         .hasSizeGreaterThan(100)
         .isEqualTo(mysql("select concat(id, '|', v) from events order by id"));
 
-    // That state still needs the old shards, so without them only a copy helps.
+    // A state from before the journal needs the old shards, so without them only a copy helps.
     cluster.completeReshard(keyspace);
-    backToTheKill.call();
+    backToTwoShards.call();
     assertThat(run(1)).contains("[shard-deleted]", "millrace resync");
     start("resync", file().toString(), "--all").expect(0);
     reconnect();
