@@ -2,7 +2,6 @@ package io.millrace.sink.target;
 
 import io.millrace.model.Column;
 import io.millrace.model.ColumnType;
-import io.millrace.model.PipelineStop;
 import io.millrace.model.TableLayout;
 import io.millrace.sink.InvalidDates;
 import io.millrace.sink.SinkSettings;
@@ -17,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +35,8 @@ public final class TargetEditor {
   /** Without columns: it only names the table and its owner. */
   private final TargetDesign identity;
 
+  private final EditedTable edited;
+
   /**
    * A table that takes a layout's rows.
    *
@@ -48,6 +48,7 @@ public final class TargetEditor {
     this.clickHouse = clickHouse;
     this.settings = settings;
     identity = TargetDesign.of(new TableLayout(keyspace, table, List.of(), List.of()), settings);
+    edited = new EditedTable(clickHouse, settings, identity);
   }
 
   /**
@@ -56,23 +57,24 @@ public final class TargetEditor {
    */
   public void create(TableLayout layout) {
     TargetDesign design = TargetDesign.of(layout, settings);
-    if (read().isEmpty()) {
+    if (edited.read().isEmpty()) {
       LedgerTable.inDatabase(clickHouse, settings, design.createTable(0, settings.replication()));
     }
-    String key = recordOf(existing()).storage().orderBy();
+    String key = recordOf(edited.existing()).storage().orderBy();
     if (!key.equals(design.storage().orderBy())) {
-      throw differs("it has the key " + key + ", and its source " + design.storage().orderBy());
+      throw edited.differs(
+          "it has the key " + key + ", and its source " + design.storage().orderBy());
     }
   }
 
   /** Makes the table fit, and takes the next generation, which its comment stores. */
   public Opened open(TableLayout layout) {
-    if (read().isEmpty()) {
+    if (edited.read().isEmpty()) {
       LOG.warn(
           "{} does not exist. It is created, and lacks all earlier rows.", identity.quotedName());
     }
     create(layout);
-    ExistingTable table = existing();
+    ExistingTable table = edited.existing();
     List<Column> columns = new ArrayList<>();
     for (Column column : layout.columns()) {
       Optional<String> stored = recordOf(table).columnFor(column.name());
@@ -84,7 +86,7 @@ public final class TargetEditor {
       }
       if (stored.isEmpty() || !holds(typeIn(table, stored.get()), typeOf(column, table))) {
         add(column, null);
-        table = existing();
+        table = edited.existing();
       }
       columns.add(writtenAs(column, typeIn(table, stored.orElse(column.name()))));
     }
@@ -96,7 +98,7 @@ public final class TargetEditor {
             record.generation() + 1,
             record.columns(),
             record.dropped());
-    alter("", next, List.of());
+    edited.alter("", next, List.of());
     TargetDesign design =
         TargetDesign.of(
             new TableLayout(layout.keyspace(), layout.table(), columns, layout.key()), settings);
@@ -108,7 +110,8 @@ public final class TargetEditor {
    * @param fill what older rows show, as MySQL prints it; null for NULL or the type's zero
    */
   public void add(Column column, @Nullable String fill) {
-    read()
+    edited
+        .read()
         .ifPresent(
             table -> {
               TargetRecord record = recordOf(table);
@@ -122,7 +125,7 @@ public final class TargetEditor {
                       .filter(name -> !identity.ownColumns().containsKey(name))
                       .reduce((first, second) -> second)
                       .orElseThrow();
-              alter(
+              edited.alter(
                   "ADD COLUMN %s %s%s AFTER %s"
                       .formatted(
                           Sql.name(column.name()),
@@ -135,7 +138,8 @@ public final class TargetEditor {
   }
 
   public void rename(String from, String to) {
-    having(from)
+    edited
+        .having(from)
         .ifPresent(
             table -> {
               TargetRecord record = recordOf(table);
@@ -145,7 +149,7 @@ public final class TargetEditor {
                 return;
               }
               if (!column.equals(from) || record.columns().containsKey(to)) {
-                throw differs(
+                throw edited.differs(
                     "column " + from + " cannot become " + to + ", as a name has been used twice");
               }
               if (taken.isPresent()) {
@@ -162,7 +166,7 @@ public final class TargetEditor {
                       .without(from)
                       .with(to, made.as(made.type(), made.namesWith(from)))
                       .columns();
-              alter(
+              edited.alter(
                   "RENAME COLUMN " + Sql.name(from) + " TO " + Sql.name(to),
                   new TargetRecord(
                       record.owner(), record.storage(), record.generation(), columns, dropped),
@@ -172,7 +176,8 @@ public final class TargetEditor {
 
   /** A table with rows keeps a type that already holds this one, and takes only a wider. */
   public void retype(Column column) {
-    having(column.name())
+    edited
+        .having(column.name())
         .ifPresent(
             table -> {
               TargetRecord record = recordOf(table);
@@ -183,7 +188,7 @@ public final class TargetEditor {
                 return;
               }
               String clause = "";
-              if (isEmpty()) {
+              if (edited.isEmpty()) {
                 // ClickHouse wants a default to leave Nullable, and an earlier one may not suit the
                 // new type.
                 clause =
@@ -198,7 +203,7 @@ public final class TargetEditor {
                         ? "Nullable(" + wanted + ")"
                         : wanted;
                 if (!holds(wanted, stored)) {
-                  throw differs(
+                  throw edited.differs(
                       "column "
                           + name
                           + " is "
@@ -215,9 +220,9 @@ public final class TargetEditor {
                       record.with(name, made.as(wanted, made.formerNames())),
                       List.of(name));
               if (isKey(name, table)) {
-                rebuild(table, step);
+                edited.rebuild(table, step);
               } else {
-                alter(step.command(), step.record(), step.disturbs());
+                edited.alter(step.command(), step.record(), step.disturbs());
               }
             });
   }
@@ -227,13 +232,14 @@ public final class TargetEditor {
    * none.
    */
   public void requireLossless(Column before, Column after) {
-    read()
+    edited
+        .read()
         .ifPresent(
             table -> {
               String old = mappingOf(before, table).plainType();
               String next = mappingOf(after, table).plainType();
-              if (!holds(next, old) && !isEmpty()) {
-                throw differs(
+              if (!holds(next, old) && !edited.isEmpty()) {
+                throw edited.differs(
                     "column "
                         + after.name()
                         + " changes from "
@@ -247,15 +253,16 @@ public final class TargetEditor {
 
   /** Refuses a new column whose value in older rows is unknown, unless there are none. */
   public void requireNoRowsWithout(String column, String reason) {
-    if (read().filter(table -> recordOf(table).columnFor(column).isEmpty()).isPresent()
-        && !isEmpty()) {
-      throw differs(
+    if (edited.read().filter(table -> recordOf(table).columnFor(column).isEmpty()).isPresent()
+        && !edited.isEmpty()) {
+      throw edited.differs(
           "nothing says what its rows hold in the new column " + column + ", as " + reason);
     }
   }
 
   public void drop(String column) {
-    read()
+    edited
+        .read()
         .map(TargetEditor::recordOf)
         .filter(record -> record.columns().containsKey(column))
         .ifPresent(
@@ -263,13 +270,13 @@ public final class TargetEditor {
               Made made = record.made(column);
               if (record.dropped().contains(column)
                   && !made.formerNames().isEmpty()
-                  && !isEmpty()) {
-                throw differs(
+                  && !edited.isEmpty()) {
+                throw edited.differs(
                     "the drop of "
                         + column
                         + " may be a replay, meant for an earlier column of that name");
               }
-              alter(
+              edited.alter(
                   "DROP COLUMN " + Sql.name(column),
                   record.without(column).withDropped(made.namesWith(column)),
                   List.of(column));
@@ -277,12 +284,7 @@ public final class TargetEditor {
   }
 
   public void truncate() {
-    if (read().isPresent()) {
-      clickHouse.queryLarge(
-          "TRUNCATE TABLE "
-              + inDdl(identity.name())
-              + " SETTINGS max_table_size_to_drop = 0, alter_sync = 1");
-    }
+    edited.truncate();
   }
 
   public void dropTable() {
@@ -291,8 +293,8 @@ public final class TargetEditor {
 
   /** Frees a former name. While there are rows, a replay could still send values under it. */
   private TargetRecord release(String name, ExistingTable table) {
-    if (!isEmpty()) {
-      throw differs("the name " + name + " is used again after a rename");
+    if (!edited.isEmpty()) {
+      throw edited.differs("the name " + name + " is used again after a rename");
     }
     TargetRecord record = recordOf(table);
     String holder = record.columnFor(name).orElseThrow();
@@ -303,80 +305,14 @@ public final class TargetEditor {
             made.as(
                 made.type(),
                 made.formerNames().stream().filter(former -> !former.equals(name)).toList()));
-    alter("", next, List.of());
+    edited.alter("", next, List.of());
     return next;
-  }
-
-  /** ClickHouse cannot alter a key column, so the rows move to a new table. */
-  private void rebuild(ExistingTable table, Alteration step) {
-    new Dependents(clickHouse, identity).requireNoneOn(step.disturbs(), true);
-    String shadow = Target.shadowOf(table.name());
-    String trial = Target.shadowOf(shadow);
-    TableClauses clauses = new TableClauses(table.engine());
-    Stream.of(trial, shadow).forEach(this::discard);
-    Stream.of(
-            "CREATE TABLE %s AS %s ENGINE = %s"
-                .formatted(inDdl(trial), quoted(table.name()), clauses.withoutKeys()),
-            step.sql(inDdl(trial)),
-            "CREATE TABLE %s AS %s ENGINE = %s COMMENT %s"
-                .formatted(
-                    inDdl(shadow),
-                    quoted(trial),
-                    clauses.with(keyedAs(step.record()), step.record().storage()),
-                    Sql.text(step.record().toComment())),
-            "INSERT INTO %s SELECT * FROM %s".formatted(quoted(shadow), quoted(table.name())),
-            "EXCHANGE TABLES " + quoted(table.name()) + " AND " + inDdl(shadow))
-        .forEach(clickHouse::queryLarge);
-    Stream.of(trial, shadow).forEach(this::discard);
-  }
-
-  private TargetDesign keyedAs(TargetRecord record) {
-    List<String> key = List.of(record.storage().orderBy().replaceFirst("(?s)^\\((.*)\\)$", "$1"));
-    return new TargetDesign(
-        identity.pipeline(),
-        identity.database(),
-        identity.name(),
-        identity.layout(),
-        identity.mode(),
-        List.of(),
-        Map.of(),
-        key,
-        null,
-        null,
-        List.of(),
-        null,
-        null);
-  }
-
-  private void alter(String command, TargetRecord next, List<String> disturbs) {
-    new Dependents(clickHouse, identity).requireNoneOn(disturbs, false);
-    clickHouse.queryLarge(new Alteration(command, next, disturbs).sql(inDdl(identity.name())));
-  }
-
-  private Optional<ExistingTable> read() {
-    Map<String, ExistingTable> tables =
-        ExistingTable.read(clickHouse, identity.database(), List.of(identity.name()));
-    PipelineStop.onErrors(Targets.refusals(identity, tables));
-    return Optional.ofNullable(tables.get(identity.name()));
-  }
-
-  /** Empty if this is a replay, and a later change has dropped the column. */
-  private Optional<ExistingTable> having(String column) {
-    return read().filter(table -> recordOf(table).columnFor(column).isPresent());
-  }
-
-  private ExistingTable existing() {
-    return read().orElseThrow(() -> differs("it has been dropped"));
-  }
-
-  private boolean isEmpty() {
-    return clickHouse.query("SELECT 1 FROM " + identity.quotedName() + " LIMIT 1").isEmpty();
   }
 
   private String typeIn(ExistingTable table, String column) {
     String type = recordOf(table).made(column).type();
     if (!type.equals(table.types().get(column))) {
-      throw differs("column " + column + " was altered by hand, and is no longer " + type);
+      throw edited.differs("column " + column + " was altered by hand, and is no longer " + type);
     }
     return type;
   }
@@ -408,27 +344,5 @@ public final class TargetEditor {
 
   private static TargetRecord recordOf(ExistingTable table) {
     return table.record().orElseThrow();
-  }
-
-  private void discard(String table) {
-    clickHouse.execute(
-        "DROP TABLE IF EXISTS " + inDdl(table) + " SETTINGS max_table_size_to_drop = 0");
-  }
-
-  private String inDdl(String table) {
-    return quoted(table) + settings.replication().onCluster();
-  }
-
-  private String quoted(String table) {
-    return Sql.table(identity.database(), table);
-  }
-
-  private PipelineStop differs(String reason) {
-    return new PipelineStop(
-        "target-differs",
-        identity.layout().table(),
-        "%s.%s cannot follow its source: %s."
-            .formatted(identity.database(), identity.name(), reason),
-        "drop that table, and start the pipeline without its saved state, so that it is copied again.");
   }
 }
