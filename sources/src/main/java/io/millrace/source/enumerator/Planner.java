@@ -24,20 +24,14 @@ import io.millrace.source.vtgate.Vtgate;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,10 +69,7 @@ public final class Planner {
   private final Listener listener;
   private final Thread thread = new Thread(this::run, "millrace-planner");
   private final BlockingQueue<ShardReport> inbox = new LinkedBlockingQueue<>();
-  private final Map<String, Progress.Shard> shards = new HashMap<>();
-  private final Map<String, ShardSplit> ended = new TreeMap<>();
-  private final Map<String, Finding> broken = new TreeMap<>();
-  private final Set<Finding> noticed = new CopyOnWriteArraySet<>();
+  private final Reports reports = new Reports();
   private final Retry retry;
   private volatile @Nullable Progress latest;
   private List<String> journals = List.of();
@@ -123,7 +114,7 @@ public final class Planner {
 
   /** For any thread. */
   long openFindings() {
-    return (long) announced.size() + noticed.size();
+    return (long) announced.size() + reports.findingCount();
   }
 
   /** A figure of the last report, or 0. For any thread. */
@@ -161,33 +152,28 @@ public final class Planner {
     announce(revision);
     retry.run(reporter(ledger, revision));
     while (!closed) {
-      Map<String, Progress.Shard> before = Map.copyOf(shards);
+      long schemaEvents = reports.schemaEvents();
       boolean reported = gatherReports(revision.plan());
-      pauseBroken(ledger);
-      KeyspacePlan known = withLatestLineages(revision.plan());
-      KeyspacePlan plan = ended.isEmpty() ? known : retry.call(() -> joined(known, vtgate));
+      retry.run(() -> reports.pauseBroken(ledger));
+      KeyspacePlan known = reports.withLatestLineages(revision.plan());
+      KeyspacePlan plan =
+          reports.ended().isEmpty() ? known : retry.call(() -> joined(known, vtgate));
       Map<String, Standing> standings = retry.call(() -> standings(ledger, plan));
       stopIfSuperseded(plan, standings);
-      Set<String> stale = staleTables(plan);
-      boolean needed =
-          plan.tables().entrySet().stream()
-                  .filter(table -> table.getValue().status() == Status.ACTIVE)
-                  .map(Map.Entry::getKey)
-                  .anyMatch(
-                      table -> stale.contains(table) || standings.get(table) != Standing.CURRENT)
-              || plan.tables().entrySet().stream()
-                  .anyMatch(
-                      table ->
-                          table.getValue().status() != Status.DROPPED
-                              && (table.getValue().status() == Status.HELD)
-                                  != (standings.get(table.getKey()) == Standing.PAUSED));
+      Set<String> stale = reports.staleTables(plan);
       // A change to the VSchema, or a DDL that no shard has read yet, is found by looking.
       boolean overdue = System.nanoTime() - lastSurvey > BETWEEN_SURVEYS.toNanos();
-      if (needed
+      if (plan.tables().entrySet().stream()
+              .anyMatch(
+                  table ->
+                      isOutdated(
+                          table.getValue().status(),
+                          standings.get(table.getKey()),
+                          stale.contains(table.getKey())))
           || overdue
           || trafficSwitched(vtgate)
           || !plan.equals(revision.plan())
-          || schemaEvents(shards) != schemaEvents(before)) {
+          || reports.schemaEvents() != schemaEvents) {
         revision = retry.call(() -> reviser.revise(plan, standings, stale, false));
         announce(revision);
       }
@@ -199,13 +185,18 @@ public final class Planner {
     }
   }
 
-  private void pauseBroken(Ledger ledger) throws InterruptedException {
-    retry.run(() -> broken.forEach(ledger::pause));
-    broken.clear();
+  private static boolean isOutdated(Status status, @Nullable Standing standing, boolean stale) {
+    return switch (status) {
+      case ACTIVE -> stale || standing != Standing.CURRENT;
+      case PAUSED -> standing == Standing.PAUSED;
+      case HELD -> standing != Standing.PAUSED;
+      case DROPPED -> false;
+    };
   }
 
   /** The new shards' splits go out at once, with the plan that has them. */
   private KeyspacePlan joined(KeyspacePlan plan, Vtgate vtgate) {
+    Map<String, ShardSplit> ended = reports.ended();
     Optional<Reshards.Joined> joined = Reshards.join(plan, ended);
     if (joined.isEmpty()
         && ended.values().stream().anyMatch(split -> Journal.LOST.equals(split.journal()))) {
@@ -217,8 +208,7 @@ public final class Planner {
               "resharded: {} became {}",
               next.ended(),
               next.splits().stream().map(ShardSplit::shard).toList());
-          ended.keySet().removeAll(next.ended());
-          shards.keySet().removeAll(next.ended());
+          reports.forget(next.ended());
           listener.planned(next.plan(), next.splits());
         });
     return joined.map(Reshards.Joined::plan).orElse(plan);
@@ -245,28 +235,11 @@ public final class Planner {
       return false;
     }
     Thread.sleep(GATHER_MILLIS);
-    List<ShardReport> reports = new ArrayList<>(List.of(first));
-    inbox.drainTo(reports);
-    reports.removeIf(report -> !plan.shards().contains(report.shard()));
-    for (ShardReport report : reports) {
-      shards.put(report.shard(), report.progress());
-      ended.compute(report.shard(), (shard, earlier) -> report.ended());
-      report.findings().stream().filter(noticed::add).forEach(finding -> LOG.warn("{}", finding));
-      // A report can be older than the pause that it asked for, and than the end of that pause.
-      report
-          .broken()
-          .forEach(
-              (table, reason) -> {
-                KeyspacePlan.Entry entry = plan.tables().get(table);
-                Progress.TableOnShard part = report.progress().tables().get(table);
-                if (entry != null
-                    && part != null
-                    && entry.status() != Status.HELD
-                    && part.generation() == entry.plan().generation().number()) {
-                  broken.put(table, reason);
-                }
-              });
-    }
+    List<ShardReport> gathered = new ArrayList<>(List.of(first));
+    inbox.drainTo(gathered);
+    gathered.stream()
+        .filter(report -> plan.shards().contains(report.shard()))
+        .forEach(report -> reports.add(report, plan));
     return true;
   }
 
@@ -280,29 +253,7 @@ public final class Planner {
   }
 
   private Runnable reporter(Ledger ledger, Reviser.Revision revision) {
-    Map<String, Progress.Table> tables = new TreeMap<>();
-    revision
-        .plan()
-        .tables()
-        .forEach(
-            (name, entry) ->
-                tables.put(
-                    name,
-                    new Progress.Table(
-                        entry.plan().generation(),
-                        List.copyOf(new TreeSet<>(entry.since().keySet())),
-                        entry.lineage(),
-                        entry.plan().copy(),
-                        entry.status(),
-                        revision.estimatedRows().getOrDefault(name, 0L))));
-    Progress progress =
-        new Progress(
-            surroundings.run(),
-            revision.plan().shards(),
-            revision.plan().firstTables(),
-            tables,
-            Map.copyOf(shards),
-            Stream.concat(revision.findings().stream(), noticed.stream()).toList());
+    Progress progress = reports.progress(surroundings.run(), revision);
     latest = progress;
     return () -> ledger.report(progress);
   }
@@ -328,38 +279,5 @@ public final class Planner {
                 "run one job per pipeline, or give the other its own name and database.");
           }
         });
-  }
-
-  private Set<String> staleTables(KeyspacePlan plan) {
-    Set<String> stale = new TreeSet<>(plan.tables().keySet());
-    stale.removeIf(
-        table -> reportsOn(table, plan).noneMatch(part -> part.phase() == Progress.Phase.STALE));
-    return stale;
-  }
-
-  private KeyspacePlan withLatestLineages(KeyspacePlan plan) {
-    Map<String, KeyspacePlan.Entry> entries = new TreeMap<>(plan.tables());
-    entries.replaceAll(
-        (table, entry) ->
-            entry.with(
-                reportsOn(table, plan)
-                    .flatMap(part -> Stream.ofNullable(part.lineage()))
-                    .reduce(
-                        entry.lineage(),
-                        (one, other) -> other.changes() > one.changes() ? other : one),
-                entry.status()));
-    return new KeyspacePlan(plan.keyspace(), plan.shards(), plan.firstTables(), entries);
-  }
-
-  /** What the shards say of a table's present generation. */
-  private Stream<Progress.TableOnShard> reportsOn(String table, KeyspacePlan plan) {
-    int generation = Objects.requireNonNull(plan.tables().get(table)).plan().generation().number();
-    return shards.values().stream()
-        .flatMap(shard -> Stream.ofNullable(shard.tables().get(table)))
-        .filter(part -> part.generation() == generation);
-  }
-
-  private static long schemaEvents(Map<String, Progress.Shard> shards) {
-    return shards.values().stream().mapToLong(Progress.Shard::schemaEvents).sum();
   }
 }
