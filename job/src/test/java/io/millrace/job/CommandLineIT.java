@@ -41,7 +41,9 @@ class CommandLineIT extends Scenario {
     eventually()
         .until(() -> metric(port, 0, "jm-operator-metrics", "columnsNotAdopted"), "1"::equals);
     eventually().until(() -> metric(port, 1, "metrics", "table.t.replacedValues"), "3"::equals);
-    assertThat(job.stop()).contains("stopped; the state is saved in file:" + state + "/millrace-snapshots/savepoint-").doesNotContain("INFO");
+    assertThat(job.stop())
+        .contains("stopped; the state is saved in file:" + state + "/millrace-snapshots/savepoint-")
+        .doesNotContain("INFO");
 
     sql("delete from t where id > 5");
     assertThat(

@@ -126,7 +126,8 @@ class FaultsIT extends Scenario {
     pipeline("");
     assertThat(run(1)).contains("[position-diverged]");
 
-    // With the shard's own history in it, the position looks as it does after an emergency reparent.
+    // With the shard's own history in it, the position looks as it does after an emergency
+    // reparent.
     forgetState();
     String own = mysql("select @@global.gtid_executed").get(0);
     sourceExtra = "start: {0: '" + own + "," + foreign + "'}";

@@ -44,7 +44,7 @@ class ReshardIT extends OnOwnServers {
           .abandon();
       writes.awaitSome();
     }
-    
+
     runAndVerify();
     assertThat(List.of(generation("t"), generation("events"))).containsOnly(1);
     assertThat(
