@@ -20,6 +20,8 @@ final class VitessPrograms {
       mysqlx = 0
       sync_binlog = 0
       innodb_flush_log_at_trx_commit = 0
+      innodb_flush_method = nosync
+      innodb_doublewrite = OFF
       performance_schema = ON
       default-time-zone = '+05:45'
       """;
