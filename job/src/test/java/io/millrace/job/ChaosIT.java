@@ -173,10 +173,7 @@ class ChaosIT extends OnOwnServers {
   private Command begin(boolean asProcess) throws Exception {
     tabletType = random.nextBoolean() ? "primary" : "replica";
     pipeline("job: {checkpoint-interval: 300ms, parallelism: " + (1 + random.nextInt(2)) + "}");
-    job =
-        asProcess
-            ? spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString())
-            : startJob();
+    job = asProcess ? spawnJob() : startJob();
     return job.await("state in");
   }
 

@@ -3,7 +3,6 @@ package io.millrace.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.testbed.Keyspace;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -39,7 +38,7 @@ class ConnectModeIT extends Scenario {
         "CREATE TABLE $.t (id Int32, v Int32, __deleted Bool) ENGINE = ReplacingMergeTree ORDER BY id");
     target("INSERT INTO $.t VALUES (-1, 7, false)");
     pipeline(UNWRAP + "job:\n  checkpoint-interval: 300ms");
-    Command job = spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString());
+    Command job = spawnJob();
     Random random = new Random(1);
     for (int round = 0; round < 2; round++) {
       Command running = job;

@@ -165,10 +165,7 @@ class RandomSchemaIT extends Scenario {
         "job: {checkpoint-interval: 150ms, retry-timeout: 600ms, parallelism: "
             + (1 + random.nextInt(2))
             + "}");
-    job =
-        asProcess
-            ? spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString())
-            : startJob();
+    job = asProcess ? spawnJob() : startJob();
     job.await("state in");
     eventually().until(() -> job.hasEnded() || !asProcess || job.output().lines().count() > 1);
   }

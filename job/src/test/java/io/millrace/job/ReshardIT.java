@@ -39,9 +39,7 @@ class ReshardIT extends OnOwnServers {
       cluster.beginReshard(keyspace);
       cluster.switchTraffic(KEYSPACE, "replica,rdonly,primary");
       writes.awaitSome();
-      spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString())
-          .await("resharded: [-80, 80-] became [0]")
-          .abandon();
+      spawnJob().await("resharded: [-80, 80-] became [0]").abandon();
       writes.awaitSome();
     }
 

@@ -133,7 +133,7 @@ class RestartIT extends Scenario {
           endpoint = valve.address();
           pipeline(settings(1 + kill % 2));
           valve.allow(kill < 4 ? 2_500_000 + random.nextInt(2_000_000) : Long.MAX_VALUE);
-          Command job = spawn(List.of("-XX:TieredStopAtLevel=1"), "run", file().toString());
+          Command job = spawnJob();
           eventually()
               .until(
                   () -> valve.isHolding() || job.output().contains("caught up") || job.hasEnded());

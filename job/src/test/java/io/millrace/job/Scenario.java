@@ -295,6 +295,18 @@ abstract class Scenario {
     return command;
   }
 
+  /** A job to be killed, in a JVM that is set to start quickly. */
+  Command spawnJob() throws Exception {
+    return spawn(
+        List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote"),
+        "run",
+        file().toString());
+  }
+
   Command startJob() {
     return start("run", file().toString());
   }
