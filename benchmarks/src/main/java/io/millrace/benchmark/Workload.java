@@ -27,38 +27,29 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
 
   static final List<Workload> ALL =
       List.of(
-          sideBySide("inserts", new Rowset(Changes.INSERTS, 1, 1, 12, 750_000), 6),
-          sideBySide("copy", new Rowset(Changes.COPY, 1, 1, 12, 750_000), 5),
-          new Workload(
-              "latency",
-              new Rowset(Changes.INSERTS, 1, 1, 12, 14_000),
-              true,
-              Stream.of(MILLRACE, Entrant.MILLRACE_RARE_CHECKPOINTS, CONNECT)
-                  .map(entrant -> new Turn(entrant, STEADY, 1))
-                  .toList()),
           new Workload(
               "chains",
               new Rowset(Changes.INSERTS, 1, 1, 12, 150_000),
               true,
               List.of(
-                  new Turn(MILLRACE, REPLAYED, 20),
-                  new Turn(Entrant.MILLRACE_UNWRAP, REPLAYED, 20),
-                  new Turn(Entrant.MILLRACE_FLATTEN, REPLAYED, 20),
+                  new Turn(MILLRACE, REPLAYED, 15),
+                  new Turn(Entrant.MILLRACE_UNWRAP, REPLAYED, 15),
+                  new Turn(Entrant.MILLRACE_FLATTEN, REPLAYED, 15),
                   new Turn(Entrant.CONNECT_FLATTEN, REPLAYED, 1))),
           new Workload(
               "memory",
               new Rowset(Changes.COPY, 1, 1, 12, 200_000),
               false,
               List.of(
-                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 10),
-                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 100))),
+                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 8),
+                  new Turn(Entrant.MILLRACE_NEW_JVM, REPLAYED, 80))),
           new Workload(
               "two-shards",
               new Rowset(Changes.INSERTS, 2, 2, 12, 200_000),
               true,
               List.of(
-                  new Turn(MILLRACE, REPLAYED, 15),
-                  new Turn(Entrant.MILLRACE_TWO_SLOTS, REPLAYED, 15))),
+                  new Turn(MILLRACE, REPLAYED, 10),
+                  new Turn(Entrant.MILLRACE_TWO_SLOTS, REPLAYED, 10))),
           new Workload(
               "clickhouse",
               new Rowset(Changes.INSERTS, 1, 1, 12, 100_000),
@@ -68,9 +59,18 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
                       Entrant.ROW_BINARY_SERIAL,
                       Entrant.ROW_BINARY_LZ4,
                       Entrant.NATIVE)
-                  .map(entrant -> new Turn(entrant, NONE, 15))
+                  .map(entrant -> new Turn(entrant, NONE, 12))
                   .toList()),
-          sideBySide("updates", new Rowset(Changes.UPDATES, 1, 1, 12, 250_000), 8),
+          sideBySide("updates", new Rowset(Changes.UPDATES, 1, 1, 12, 200_000), 7),
+          sideBySide("inserts", new Rowset(Changes.INSERTS, 1, 1, 12, 600_000), 5),
+          sideBySide("copy", new Rowset(Changes.COPY, 1, 1, 12, 600_000), 4),
+          new Workload(
+              "latency",
+              new Rowset(Changes.INSERTS, 1, 1, 12, 14_000),
+              true,
+              Stream.of(MILLRACE, Entrant.MILLRACE_RARE_CHECKPOINTS, CONNECT)
+                  .map(entrant -> new Turn(entrant, STEADY, 1))
+                  .toList()),
           sideBySide("single-row", new Rowset(Changes.SINGLE_INSERTS, 1, 1, 12, 50_000), 8),
           sideBySide("100-columns", new Rowset(Changes.INSERTS, 1, 1, 100, 60_000), 6),
           new Workload(
@@ -92,6 +92,7 @@ record Workload(String name, Rowset rowset, boolean repeated, List<Turn> turns) 
               new Turn(DRAIN, REPLAYED, 10),
               new Turn(MILLRACE, LIVE, 1),
               new Turn(MILLRACE, REPLAYED, 10),
+              new Turn(Entrant.MILLRACE_UNWRAP, REPLAYED, 10),
               new Turn(MILLRACE, LIVE, 1),
               new Turn(MILLRACE, REPLAYED, 10)));
 

@@ -1,6 +1,7 @@
 package io.millrace.benchmark.contender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.millrace.job.console.Console;
 import io.millrace.job.console.Logging;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /**
@@ -41,9 +43,14 @@ public final class WarmJvm implements AutoCloseable {
     command.addAll(
         List.of(
             "-cp",
-            root.resolve("job/target/millrace.jar")
-                + File.pathSeparator
-                + root.resolve("benchmarks/target/classes"),
+            // With the test bed's classes, Flink's RPC system is not loaded and compiled anew for
+            // each run.
+            Stream.of(
+                    "job/target/millrace.jar",
+                    "benchmarks/target/classes",
+                    "testbed/target/classes")
+                .map(part -> root.resolve(part).toString())
+                .collect(joining(File.pathSeparator)),
             Host.class.getName()));
     process = new ProcessBuilder(command).redirectError(log.toFile()).start();
     orders = process.outputWriter(UTF_8);

@@ -1,8 +1,7 @@
-package io.millrace.job;
+package io.millrace.testbed;
 
 import java.lang.reflect.Proxy;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.rpc.RpcSystem;
 import org.apache.flink.runtime.rpc.RpcSystemLoader;
 import org.apache.flink.runtime.rpc.pekko.PekkoRpcSystemLoader;
@@ -13,8 +12,12 @@ import org.apache.flink.runtime.rpc.pekko.PekkoRpcSystemLoader;
  */
 public final class SharedRpcSystem implements RpcSystemLoader {
   private static final RpcSystem PEKKO =
-      new PekkoRpcSystemLoader()
-          .loadRpcSystem(new Configuration().set(CoreOptions.TMP_DIRS, "target"));
+      new PekkoRpcSystemLoader().loadRpcSystem(new Configuration());
+
+  static {
+    // This removes the jar that Flink has unpacked.
+    Runtime.getRuntime().addShutdownHook(new Thread(PEKKO::close));
+  }
 
   @Override
   public int getLoadPriority() {
