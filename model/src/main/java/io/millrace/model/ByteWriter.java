@@ -18,8 +18,16 @@ public final class ByteWriter {
   private static final int FIRST_BYTES = 256;
   private static final int MAX_KEPT_BYTES = 2 << 20;
 
-  private byte[] bytes = new byte[FIRST_BYTES];
+  private byte[] bytes;
   private int size;
+
+  public ByteWriter() {
+    this(FIRST_BYTES);
+  }
+
+  public ByteWriter(int expectedBytes) {
+    bytes = new byte[expectedBytes];
+  }
 
   public int size() {
     return size;
@@ -87,8 +95,13 @@ public final class ByteWriter {
 
   private void reserve(int more) {
     if (more > bytes.length - size) {
-      // The slack spares a second copy when small values follow a very large one.
-      bytes = Arrays.copyOf(bytes, Math.max(size + more + (more >> 4), size + (size >> 1) + 1024));
+      grow(more);
     }
+  }
+
+  /** Apart, so that the check above is small enough to be inlined. */
+  private void grow(int more) {
+    // The slack spares a second copy when small values follow a very large one.
+    bytes = Arrays.copyOf(bytes, Math.max(size + more + (more >> 4), size + (size >> 1) + 1024));
   }
 }

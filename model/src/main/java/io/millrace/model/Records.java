@@ -112,9 +112,17 @@ public final class Records implements StreamEvent {
 
   /** Collects records: each is one call of {@link #begin}, then one call per value. */
   public static final class Builder {
-    private final ByteWriter data = new ByteWriter();
+    private final ByteWriter data;
     private int record;
     private int count;
+
+    public Builder() {
+      this(0);
+    }
+
+    public Builder(int expectedBytes) {
+      data = new ByteWriter(expectedBytes);
+    }
 
     public void begin(int shape, long transaction) {
       record = data.size();

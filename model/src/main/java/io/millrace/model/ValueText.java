@@ -2,6 +2,7 @@ package io.millrace.model;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -42,6 +43,11 @@ public final class ValueText {
     return end > start && data[start] == '-'
         ? -digits(data, start + 1, end)
         : digits(data, start, end);
+  }
+
+  /** Jackson's parser rounds as the JDK's does, in a fraction of its time. */
+  public static double real(byte[] data, int start, int end) {
+    return NumberInput.parseDouble(text(data, start, end), true);
   }
 
   /** Reads nothing, or a point and digits, in units of 10^-scale. */

@@ -118,14 +118,18 @@ final class Outlet {
     return requireNonNull(writers.get(branch));
   }
 
-  /** What has been written since the last call. */
+  /** Begins a batch, and forgets what an attempt that failed has left. */
+  void begin(int expectedBytes) {
+    batch = new Records.Builder(expectedBytes);
+  }
+
+  /** Ends the batch. */
   Optional<StreamEvent> take(Origin origin, Map<Long, GtidSet> positions) {
-    if (batch.count() == 0) {
-      return Optional.empty();
-    }
-    Records records = batch.build(origin, delivery, positions);
+    Records.Builder ended = batch;
     batch = new Records.Builder();
-    return Optional.of(records);
+    return ended.count() == 0
+        ? Optional.empty()
+        : Optional.of(ended.build(origin, delivery, positions));
   }
 
   private Writer writerOf(List<Feed> feeds, List<Term> terms, List<List<Feed>> shapes) {

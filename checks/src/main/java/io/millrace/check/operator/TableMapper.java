@@ -68,8 +68,7 @@ final class TableMapper {
     Origin origin = rows.origin();
     Map<Long, GtidSet> positions = deadLetters ? rows.positions() : Map.of();
     List<StreamEvent> events = new ArrayList<>();
-    // What an attempt that failed has left must not be sent twice over.
-    outlets.values().forEach(outlet -> outlet.take(origin, positions));
+    outlets.values().forEach(outlet -> outlet.begin(rows.sizeInBytes() / outlets.size()));
     while (change.cursor().next()) {
       try {
         for (Route route : dispatch.of(change)) {

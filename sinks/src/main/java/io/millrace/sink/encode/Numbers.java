@@ -8,8 +8,8 @@ import static io.millrace.model.ValueText.power;
 import static io.millrace.model.ValueText.require;
 import static io.millrace.model.ValueText.text;
 
-import com.fasterxml.jackson.core.io.NumberInput;
 import io.millrace.model.ByteWriter;
+import io.millrace.model.ValueText;
 import io.millrace.sink.encode.ValueEncoder.Outcome;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -79,8 +79,7 @@ final class Numbers {
   }
 
   static Outcome float64(byte[] data, int start, int end, ByteWriter out) {
-    // Jackson's fast parser rounds as the JDK's does.
-    double value = NumberInput.parseDouble(text(data, start, end), true);
+    double value = ValueText.real(data, start, end);
     require(Double.isFinite(value));
     out.writeLong(Double.doubleToRawLongBits(value));
     return Outcome.EXACT;

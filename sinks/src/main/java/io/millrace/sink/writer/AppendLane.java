@@ -1,6 +1,5 @@
 package io.millrace.sink.writer;
 
-import io.millrace.model.ByteWriter;
 import io.millrace.model.DeadLetter;
 import io.millrace.model.Delivery;
 import io.millrace.model.Delivery.Slot;
@@ -27,7 +26,7 @@ final class AppendLane {
   private final RecordEncoder encoder;
   private final List<String> columns;
   private final byte[] header;
-  private ByteWriter buffer = new ByteWriter();
+  private InsertBody buffer;
 
   AppendLane(String sourceTable, Delivery delivery) {
     this.sourceTable = sourceTable;
@@ -35,10 +34,11 @@ final class AppendLane {
     encoder = new RecordEncoder(sourceTable, delivery);
     columns = delivery.columns().stream().map(Slot::name).toList();
     header = RowBinary.header(columns, encoder.types());
+    buffer = new InsertBody(header);
   }
 
   void add(Records records, @Nullable Consumer<DeadLetter> rejected) {
-    encoder.encode(records, buffer, rejected);
+    encoder.encode(records, buffer.tail(), rejected);
   }
 
   int bufferedBytes() {
@@ -47,8 +47,8 @@ final class AppendLane {
 
   /** Empties the buffer into an insert that any thread can run, and run again. */
   Runnable takeInsert(ClickHouse clickHouse) {
-    ByteWriter body = buffer;
-    buffer = new ByteWriter();
+    InsertBody body = buffer;
+    buffer = new InsertBody(header);
     String table = Sql.table(delivery.database(), delivery.table());
     boolean defaults =
         delivery.columns().stream().anyMatch(slot -> RecordEncoder.takesDefault(slot, delivery));
@@ -56,13 +56,7 @@ final class AppendLane {
         defaults ? table + " (" + Sql.names(columns) + ") " + selectWithDefaults() : table;
     return () -> {
       try {
-        clickHouse.insert(
-            into,
-            defaults ? List.of() : columns,
-            out -> {
-              out.write(header);
-              body.writeTo(out);
-            });
+        clickHouse.insert(into, defaults ? List.of() : columns, body::writeTo);
       } catch (PipelineStop refusal) {
         Finding why = refusal.findings().get(0);
         boolean changed =

@@ -1,6 +1,5 @@
 package io.millrace.sink.writer;
 
-import io.millrace.model.ByteWriter;
 import io.millrace.model.DeadLetter;
 import io.millrace.model.Finding;
 import io.millrace.model.PipelineStop;
@@ -19,7 +18,7 @@ public final class Lane {
   private final RowEncoder encoder;
   private final List<String> columns;
   private final byte[] header;
-  private ByteWriter buffer = new ByteWriter();
+  private InsertBody buffer;
 
   /**
    * @param design with the names and types that the table really has
@@ -29,10 +28,11 @@ public final class Lane {
     encoder = new RowEncoder(design, replaced);
     columns = List.copyOf(design.columns().keySet());
     header = RowBinary.header(columns, design.columns().values());
+    buffer = new InsertBody(header);
   }
 
   public void add(Rows rows, @Nullable Consumer<DeadLetter> rejected) {
-    encoder.encode(rows, buffer, rejected);
+    encoder.encode(rows, buffer.tail(), rejected);
   }
 
   public int bufferedBytes() {
@@ -41,17 +41,11 @@ public final class Lane {
 
   /** Empties the buffer into an insert that any thread can run, and run again. */
   public Runnable takeInsert(ClickHouse clickHouse) {
-    ByteWriter body = buffer;
-    buffer = new ByteWriter();
+    InsertBody body = buffer;
+    buffer = new InsertBody(header);
     return () -> {
       try {
-        clickHouse.insert(
-            design.quotedName(),
-            columns,
-            out -> {
-              out.write(header);
-              body.writeTo(out);
-            });
+        clickHouse.insert(design.quotedName(), columns, body::writeTo);
       } catch (PipelineStop refusal) {
         Finding why = refusal.findings().get(0);
         throw new PipelineStop(

@@ -34,7 +34,9 @@ import org.slf4j.LoggerFactory;
 /** One binlog stream of a {@link BinlogWorker}, from its opening to its end. */
 final class BinlogStream {
   private static final Logger LOG = LoggerFactory.getLogger(BinlogStream.class);
-  private static final int BATCH_BYTES = 512 << 10;
+
+  /** G1 treats arrays from 512 KiB as humongous in a small heap, which costs marking cycles. */
+  private static final int BATCH_BYTES = 256 << 10;
 
   /** Their pauses outlast the five seconds after which a tablet's schema tracker tries again. */
   private static final int MAX_REOPENINGS = 5;

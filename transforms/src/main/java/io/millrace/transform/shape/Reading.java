@@ -43,8 +43,9 @@ public enum Reading {
   }
 
   double real(byte[] data, int start, int end) {
-    String text = ValueText.text(data, start, end);
-    return this == FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
+    return this == FLOAT
+        ? Float.parseFloat(ValueText.text(data, start, end))
+        : ValueText.real(data, start, end);
   }
 
   private static long day(byte[] data, int start, int end) {
