@@ -70,7 +70,7 @@ public record Steady(Machine machine, Vitess vitess, Rowset rowset) {
         figures.put(Figure.MOST_PARTS, (double) mostParts[0]);
       }
     }
-    targets.requireEqual(commits * ROWS_PER_COMMIT + 1L, source.checksum());
+    targets.requireEqual((long) commits * ROWS_PER_COMMIT + 1, source.checksum());
     return figures;
   }
 
