@@ -8,12 +8,13 @@ import org.junit.jupiter.api.Test;
 
 class ReshardIT extends OnOwnServers {
   private static final String TABLES =
-      "tables: [t, {name: events, mode: log}]\njob: {checkpoint-interval: 300ms, parallelism: 2}";
+      "tables: [t, floats, {name: events, mode: log}]\njob: {checkpoint-interval: 300ms, parallelism: 2}";
 
   /** Each reshard takes long, so they follow each other, and the job meets each in another way. */
   @Test
   void splitsAndMergesLoseNothingAndCostNoCopy() throws Exception {
-    createTables("t", "events");
+    createTables("t", "events", "floats");
+    sql("alter table floats add f float", "insert into floats (id, v, f) values (1, 1, 16777215)");
     tabletType = "replica";
     pipeline(TABLES);
     run(0);
@@ -45,6 +46,9 @@ class ReshardIT extends OnOwnServers {
 
     runAndVerify();
     assertThat(List.of(generation("t"), generation("events"))).containsOnly(1);
+    assertThat(target("SELECT toInt32(f) FROM $.floats FINAL"))
+        .as("Vitess rounds it")
+        .containsExactly("16777200");
     assertThat(
             target(
                 "SELECT id, argMax(v, _version) FROM $.events FINAL GROUP BY id HAVING argMax(_op, _version) != 'delete' ORDER BY id"))

@@ -78,6 +78,13 @@ class SchemaChangeIT extends Scenario {
 
   @Test
   void theRestIsRecopied() throws Exception {
+    pipeline(JOB + "tables: [{name: t, column-settings: {at: {type: String}}}, other]");
+    run(0);
+    sql("alter table t modify at datetime(3)");
+    runAndVerify();
+    assertThat(target("SELECT DISTINCT at FROM $.t FINAL"))
+        .containsExactly("2020-01-02 03:04:05.000");
+    pipeline(JOB);
     Command job = startJob().await("caught up");
     List<String> changes =
         List.of(
@@ -131,14 +138,13 @@ class SchemaChangeIT extends Scenario {
     assertThat(target("SELECT DISTINCT d FROM $.t FINAL")).containsExactly("again");
   }
 
-  @Test
-  void anOnlineDdlIsFollowedInPlaceAndASwapIsRecopied() throws Exception {
-    Command job = startJob().await("caught up");
+  private void online(String... statements) throws Exception {
     try (Connection connection = vitess.connect(keyspace.name());
         Statement statement = connection.createStatement()) {
-      statement.execute("set @@ddl_strategy = 'vitess'");
-      statement.execute(
-          "alter table t add c int not null default 7 after a, change b z varchar(30), drop d");
+      statement.execute("set @@ddl_strategy = 'vitess --allow-concurrent'");
+      for (String text : statements) {
+        statement.execute(text);
+      }
       eventually()
           .pollInterval(Duration.ofMillis(500))
           .until(
@@ -146,6 +152,25 @@ class SchemaChangeIT extends Scenario {
                   mysql("show vitess_migrations").stream()
                       .allMatch(row -> row.contains("\tcomplete\t")));
     }
+  }
+
+  @Test
+  void anOnlineDdlIsFollowedInPlaceAndASwapIsRecopied() throws Exception {
+    sql(
+        "create table p (id int primary key, a int)",
+        "insert into p (id, a) values (1, 5)",
+        "create table q (id int primary key, f float)",
+        "insert into q (id, f) values (1, 16777215)",
+        "alter table t add j json, add r double",
+        "update t set j = '{\"a\": 1.50, \"b\": 1e3, \"c\": 18446744073709551615}', r = 0.1e0 + 0.2e0");
+    Command job = startJob().await("caught up");
+    online(
+        "alter table t add c int not null default 7 after a, change b z varchar(30), drop d, modify n int,"
+            + " modify at datetime(6), modify e enum('new', 'y', 'x'), modify a varchar(9) charset utf8mb4",
+        "alter table p rename column a to b",
+        "alter table q add c int");
+    assertThat(mysql("select b from p")).as("Vitess empties it").containsExactly("null");
+    assertThat(mysql("select cast(f as signed) from q")).containsExactly("16777200");
     expectEqual(job, "online");
     assertThat(generation("t")).as(job.output()).isEqualTo(1);
 
@@ -185,6 +210,10 @@ class SchemaChangeIT extends Scenario {
     verify(0);
     assertThat(target("SELECT count() FROM $.other FINAL")).containsExactly("2");
 
+    direct("alter table p exchange partition p0 with table other");
+    verify(0);
+    assertThat(target("SELECT count() FROM $.other FINAL")).containsExactly("0");
+
     String name = "vt_" + keyspace.name() + ".t";
     direct("alter table t add index (n); use mysql; truncate table " + name);
     verify(0);
@@ -209,6 +238,11 @@ class SchemaChangeIT extends Scenario {
     runAndVerify();
     assertThat(columnsOf("t_final")).contains("a").doesNotContain("b");
 
+    // The state is older than the table's last copy.
+    var old = saveState();
+    resync("t");
+    run(0);
+    old.call();
     sql("drop table t");
     assertThat(run(1)).contains("error [table-dropped] Table t");
     sinkExtra = "";

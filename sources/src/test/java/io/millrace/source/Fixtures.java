@@ -25,7 +25,8 @@ public final class Fixtures {
   }
 
   public static Column column(String name, String type, boolean nullable) {
-    return new Column(name, new ColumnType(type, null), nullable, null);
+    return new Column(
+        name, new ColumnType(type, type.equals("text") ? "utf8mb4" : null), nullable, null);
   }
 
   /** A table of an id and a nullable note. */

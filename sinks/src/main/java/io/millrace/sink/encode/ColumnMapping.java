@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A source column's ClickHouse type, together with the way to write it. */
@@ -97,6 +98,14 @@ public final class ColumnMapping {
 
   public InvalidDates policy() {
     return policy;
+  }
+
+  /** What stands for a time that its usual type cannot hold: a policy's value, or MySQL's text. */
+  public Optional<String> replacement() {
+    if (plain.type.equals(STRING) && allows(column.type(), ColumnSettings.Type.STRING)) {
+      return Optional.of("TEXT(" + column.type().fractionDigits() + ")");
+    }
+    return policy == InvalidDates.FAIL ? Optional.empty() : Optional.of(policy.name());
   }
 
   public boolean nullable() {

@@ -239,13 +239,13 @@ final class Fitting {
         List.of(column));
   }
 
-  /** Values that one policy has replaced are wrong under another. */
+  /** Values that one policy has replaced are wrong under another, and so is a shorter text. */
   private void followReplacement(String column, String name) {
     Made made = record.made(column);
     String next = design.replacementIn(name);
     if (!Objects.equals(made.replacement(), next)) {
       if (made.replacement() != null && design.mode() == Mode.REPLICA) {
-        obstacles.add("the date policy of " + column + " changed");
+        obstacles.add("the times in " + column + " are now written in another way");
       }
       take("", record.with(column, made.replacing(next)), List.of());
     }

@@ -6,7 +6,6 @@ import io.millrace.model.LayoutHistory;
 import io.millrace.model.Mode;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.TableLayout;
-import io.millrace.sink.InvalidDates;
 import io.millrace.sink.Replication;
 import io.millrace.sink.SinkSettings;
 import io.millrace.sink.client.Sql;
@@ -118,13 +117,8 @@ public record TargetDesign(
         items.matches("`[^`]*`") ? items : "(" + items + ")", partitionBy, ttl);
   }
 
-  /** What stands for an invalid date in a column, if anything may. */
   @Nullable String replacementIn(String column) {
-    return mappingOf(column)
-        .map(ColumnMapping::policy)
-        .filter(policy -> policy != InvalidDates.FAIL)
-        .map(Enum::name)
-        .orElse(null);
+    return mappingOf(column).flatMap(ColumnMapping::replacement).orElse(null);
   }
 
   /** The DEFAULT that shows the rows written before a column was added; none is NULL. */

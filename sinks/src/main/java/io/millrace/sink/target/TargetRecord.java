@@ -38,7 +38,7 @@ public record TargetRecord(
   /**
    * @param formerNames its names earlier in this generation, under which a lagging shard writes
    * @param kept whether the source no longer has it
-   * @param replacement what stands for an invalid date in it, if anything
+   * @param replacement what stands for a time that its usual type cannot hold, if anything
    * @param added if it was added in this generation, the SQL of what older rows show
    */
   public record Made(

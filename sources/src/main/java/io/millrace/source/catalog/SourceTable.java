@@ -1,6 +1,7 @@
 package io.millrace.source.catalog;
 
 import io.millrace.model.Column;
+import io.millrace.model.ColumnType;
 import io.millrace.model.LayoutHistory;
 import io.millrace.model.LayoutHistory.Fill;
 import io.millrace.model.Lineage;
@@ -53,6 +54,12 @@ public record SourceTable(
     return definition.columns().stream()
         .filter(column -> selected.contains(column.name()))
         .toList();
+  }
+
+  /** Vitess's own copies, for an online DDL or a reshard, round them to six digits. */
+  public boolean hasFloats() {
+    return selectedColumns().stream()
+        .anyMatch(column -> column.type().kind() == ColumnType.Kind.FLOAT);
   }
 
   public TableLayout layout(String keyspace) {

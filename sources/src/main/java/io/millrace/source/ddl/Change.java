@@ -25,6 +25,9 @@ public sealed interface Change {
   /** Rows come or go with no change to the columns. */
   record ReplaceRows() implements Change {}
 
+  /** A partition swaps its rows with those of this table. */
+  record Exchange(String table) implements Change {}
+
   record RenameTable(String to) implements Change {}
 
   /** Not on the list of what is understood, so the table is unknown afterwards. */

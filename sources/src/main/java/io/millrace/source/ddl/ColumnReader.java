@@ -123,7 +123,9 @@ final class ColumnReader {
       computed = true;
       nullable = false;
     } else if (tokens.accept("on update")) {
+      // An online DDL stamps the rows that change while it runs.
       skipCall();
+      computedDefault = true;
     } else if (tokens.accept("comment", "srid", "column_format", "storage")) {
       tokens.value();
     } else if (tokens.accept("first")) {

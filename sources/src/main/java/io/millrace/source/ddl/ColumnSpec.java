@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaration as {@code information_schema} will spell it
  * @param charset null for the table's
  * @param literal the constant default; null if there is none, or it is NULL
- * @param computedDefault whether the default is an expression or a time
+ * @param computedDefault whether the default is an expression or a time, or there is an ON UPDATE
  * @param computed whether the column is generated, or AUTO_INCREMENT
  * @param after the column that it is put after; empty for FIRST, and null if nothing is said
  */

@@ -5,7 +5,9 @@ import io.millrace.model.sql.Tokens;
 import io.millrace.source.ddl.Change.AddColumn;
 import io.millrace.source.ddl.Change.ChangeColumn;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Reads the DDL that can be followed in place, and calls all else not understood, which costs a
@@ -49,7 +51,7 @@ public final class DdlReader {
       } else if (tokens.accept("create table if not exists", "create table")) {
         return new Ddl.Create(tokens.tableName());
       } else if (tokens.accept("rename table", "rename tables")) {
-        return new Ddl.Rename(tokens.items().stream().map(DdlReader::renameStep).toList());
+        return rename(tokens);
       } else if (tokens.accept("drop index")) {
         Change change = new Change.LoseIndex(tokens.value());
         tokens.expect("on");
@@ -74,10 +76,25 @@ public final class DdlReader {
     return Tokens.of(statement, Dialect.MYSQL).names();
   }
 
-  private static Ddl.Rename.Step renameStep(Tokens step) {
-    String from = step.tableName();
-    step.expect("to");
-    return new Ddl.Rename.Step(from, step.tableName());
+  private static Ddl rename(Tokens tokens) {
+    List<Ddl.Rename.Step> steps = new ArrayList<>();
+    Set<List<String>> databases = new HashSet<>();
+    for (Tokens step : tokens.items()) {
+      String from = nameIn(step, databases);
+      step.expect("to");
+      steps.add(new Ddl.Rename.Step(from, nameIn(step, databases)));
+    }
+    // Across databases, one name can stand for two tables.
+    if (databases.size() > 1) {
+      throw new Tokens.Unknown();
+    }
+    return new Ddl.Rename(List.copyOf(steps));
+  }
+
+  private static String nameIn(Tokens tokens, Set<List<String>> databases) {
+    List<String> path = tokens.path();
+    databases.add(path.subList(0, path.size() - 1));
+    return path.get(path.size() - 1);
   }
 
   private List<Change> changes(Tokens tokens) {
@@ -101,9 +118,14 @@ public final class DdlReader {
       changes.add(new Change.DropPartitions());
       return true;
     }
+    if (item.accept("exchange partition")) {
+      item.value();
+      item.expect("with table");
+      changes.add(new Change.Exchange(item.tableName()));
+      return true;
+    }
     // Reorganizing a LIST drops the rows whose values it no longer lists.
-    if (item.accept("exchange partition", "discard", "import")
-        || (!ranges && item.accept("reorganize partition"))) {
+    if (item.accept("discard", "import") || (!ranges && item.accept("reorganize partition"))) {
       changes.add(new Change.ReplaceRows());
       return true;
     }

@@ -79,6 +79,7 @@ public final class Evolution {
         && index.name().equalsIgnoreCase(table.definition().keyName())) {
       giveUp("its key changed");
     } else if (change instanceof Change.ReplaceRows
+        || change instanceof Change.Exchange
         || (change instanceof Change.DropPartitions && !selection.keepDroppedPartitions())) {
       reasons.add("a partition's rows were removed or replaced");
     } else if (change instanceof Change.RenameTable rename) {
@@ -252,7 +253,8 @@ public final class Evolution {
       reasons.add("the change to " + next.name() + " can rewrite its values");
     } else if (table.definition().hasGenerated() && !old.type().equals(next.type())) {
       reasons.add("a generated column may depend on the type of " + next.name());
-    } else if (slot.spec != null && slot.spec.computed() && (retyped || !isInKey(old))) {
+    } else if (slot.spec != null && slot.spec.computed()) {
+      // A new AUTO_INCREMENT renumbers zeros too.
       reasons.add("column " + next.name() + " may have been computed anew");
     }
   }

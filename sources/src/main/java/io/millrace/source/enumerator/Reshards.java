@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.model.GtidSet;
 import io.millrace.model.Progress.Phase;
+import io.millrace.source.catalog.SourceTable;
 import io.millrace.source.split.Journal;
 import io.millrace.source.split.KeyspacePlan;
 import io.millrace.source.split.KeyspacePlan.Entry;
@@ -137,12 +138,14 @@ final class Reshards {
 
   /**
    * A journal carries no copy's progress, and says nothing of the one shard that a reference table
-   * is read from.
+   * is read from. A replica must follow where the reshard has rounded values.
    */
   private static boolean continues(TableState state, TableState other, Entry entry) {
+    SourceTable table = state.plan().table();
     return state.phase() == Phase.STREAMING
         && state.plan().generation().equals(entry.plan().generation())
-        && state.plan().table().definition().equals(other.plan().table().definition())
-        && !state.plan().table().reference();
+        && table.definition().equals(other.plan().table().definition())
+        && !table.reference()
+        && (table.mode().appends() || !table.hasFloats());
   }
 }

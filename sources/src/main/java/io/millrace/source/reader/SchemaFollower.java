@@ -8,6 +8,7 @@ import io.millrace.source.ddl.Change;
 import io.millrace.source.ddl.Ddl;
 import io.millrace.source.ddl.DdlReader;
 import io.millrace.source.ddl.Evolution;
+import io.millrace.source.ddl.OnlineDdl;
 import io.millrace.source.split.StorageId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -65,7 +66,13 @@ final class SchemaFollower {
     Ddl ddl = DdlReader.read(statement);
     if (ddl instanceof Ddl.Alter alter) {
       shadows.computeIfPresent(alter.table(), (name, earlier) -> append(earlier, statement));
-      find(alter.table()).ifPresent(table -> alter(table, List.of(alter.changes())));
+      find(alter.table()).ifPresent(table -> alter(table, List.of(alter.changes()), false));
+      for (Change change : alter.changes()) {
+        if (change instanceof Change.Exchange exchange) {
+          find(exchange.table())
+              .ifPresent(table -> rewritten(table, "it was exchanged with a partition"));
+        }
+      }
     } else if (ddl instanceof Ddl.Create create && create.table().startsWith(SHADOW_PREFIX)) {
       shadows.put(create.table(), List.of());
       shadows.keySet().stream()
@@ -191,7 +198,7 @@ final class SchemaFollower {
       }
       List<String> alters = origin == null ? null : shadows.get(origin);
       if (alters != null) {
-        alter(table.get(), alters.stream().map(SchemaFollower::changesOf).toList());
+        alter(table.get(), alters.stream().map(SchemaFollower::changesOf).toList(), true);
         // Its storage is now the shadow's, whatever else has passed.
         find(name).ifPresent(swapped -> update(swapped, null, null));
       } else {
@@ -209,9 +216,12 @@ final class SchemaFollower {
     touched.forEach(shadows::remove);
   }
 
-  private void alter(SourceTable before, List<List<Change>> statements) {
+  private void alter(SourceTable before, List<List<Change>> statements, boolean online) {
     SourceTable table = before;
-    Optional<String> recopy = Optional.empty();
+    Optional<String> recopy =
+        online
+            ? OnlineDdl.rewrites(before, statements.stream().flatMap(List::stream).toList())
+            : Optional.empty();
     boolean understood = true;
     for (List<Change> changes : statements) {
       Evolution.Outcome outcome =

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaFollowerTest {
   private static final SourceTable TABLE = Fixtures.table("t");
@@ -70,7 +71,7 @@ class SchemaFollowerTest {
   void anOnlineDdlAppliesAtItsCutOverAlsoAfterARestore() {
     SchemaFollower before = follower(true, Map.of());
     before.onDdl("create table " + SHADOW + " (id bigint)");
-    before.onDdl("alter table " + SHADOW + " rename column note to memo");
+    before.onDdl("alter table " + SHADOW + " change note memo text");
     assertThat(before.mustEnd()).isFalse();
 
     SchemaFollower after = follower(true, before.shadows());
@@ -82,6 +83,33 @@ class SchemaFollowerTest {
     assertThat(after.tables().get("t").stale())
         .as("a revert has no text")
         .contains("renamed to it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rename column note to memo",
+        "change NOTE memo text",
+        "add seen datetime on update current_timestamp"
+      })
+  void anOnlineDdlThatLeavesOtherValuesThanAnAlterIsRecopied(String change) {
+    SchemaFollower follower = follower(true, Map.of(SHADOW, List.of()));
+    follower.onDdl("alter table " + SHADOW + " " + change);
+    follower.onDdl(CUT_OVER);
+    assertThat(follower.tables().get("t").stale()).isNotNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "alter table p exchange partition p0 with table t without validation",
+        "rename table t to old.t, staging.t to t",
+        "alter table t modify id bigint not null auto_increment"
+      })
+  void theseReplaceItsRows(String statement) {
+    SchemaFollower follower = follower(true, Map.of());
+    follower.onDdl(statement);
+    assertThat(follower.tables().get("t").stale()).isNotNull();
   }
 
   @Test
