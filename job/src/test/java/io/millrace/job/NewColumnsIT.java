@@ -105,6 +105,7 @@ class NewColumnsIT extends Scenario {
         "create table u_next like u",
         "insert into u_next select * from u",
         "rename table u to u_was, u_next to u");
+    runAndVerify();
     sql("rename table t to renamed");
     assertThat(runAndVerify()).contains("[table-dropped] Table t");
 

@@ -122,14 +122,22 @@ final class Surveyor {
   private Lineage firstLineage(TableDefinition table) {
     Lineage earlier = memory.earlier().get(table.name());
     return earlier == null
-        ? ColumnChoice.first(table, leftOutOfVanishedTables())
+        ? ColumnChoice.first(table, leftOutOfLikelySources(table))
         : ColumnChoice.afresh(earlier, table);
   }
 
-  private List<String> leftOutOfVanishedTables() {
+  /**
+   * A table may be a known one under another name. If a third has taken the old name in an unread
+   * swap, only the columns give that away.
+   */
+  private List<String> leftOutOfLikelySources(TableDefinition unknown) {
     return memory.lineages().entrySet().stream()
         .filter(
-            table -> !existing.containsKey(table.getKey()) || table.getValue().renamedTo() != null)
+            table ->
+                !existing.containsKey(table.getKey())
+                    || table.getValue().renamedTo() != null
+                    || (memory.isNew().test(unknown.name())
+                        && unknown.columnNames().containsAll(table.getValue().selected())))
         .flatMap(table -> table.getValue().columns().stream())
         .filter(trait -> !trait.selected())
         .map(Lineage.Trait::name)
