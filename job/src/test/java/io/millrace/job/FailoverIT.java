@@ -58,6 +58,28 @@ class FailoverIT extends OnOwnServers {
     runAndVerify();
   }
 
+  /** In connect mode the binlog waits for the copy, so its position never shows the loss. */
+  @Test
+  void aCopyThatHasReadLostTransactionsDoesNotGoOn() throws Exception {
+    sql("create table t (id int primary key, pad char(250))");
+    fill("t", 8000, id -> id + ", '" + "x".repeat(250) + "'");
+
+    target("CREATE DATABASE " + database);
+    target("CREATE TABLE $.t (id Int32) ENGINE = MergeTree ORDER BY id");
+    sourceExtra = "copy-rate: 250";
+    pipeline(QUICK + "\ntransforms: [{type: ExtractNewRecordState}]");
+
+    cluster.cutOffReplica(KEYSPACE, "0");
+    sql("insert into t values (-1, '')");
+    Command job = startJob();
+    eventually().until(() -> !target("SELECT 1 FROM $.t WHERE id = -1").isEmpty());
+    job.stop();
+    cluster.emergencyReparent(KEYSPACE, "0");
+    sourceExtra = "";
+    pipeline(QUICK + "\ntransforms: [{type: ExtractNewRecordState}]");
+    assertThat(run(1)).contains("has lost rows that were copied", "millrace resync PIPELINE t");
+  }
+
   @Test
   void aTableThatIsMovedAwayRaisesAFinding() throws Exception {
     sql(TABLE.formatted("moved"), TABLE.formatted("stays"));

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Reads a shard's binlog with one set of rules. It ends exactly where they must change: at a DDL
@@ -37,8 +38,8 @@ final class BinlogWorker extends Worker {
   private Place place;
   private Map<String, LiveTable> passedSchema = Map.of();
   private int reopenings;
-
   private boolean suspectsLoss;
+  private volatile List<GtidSet> snapshots = List.of();
 
   /**
    * @param restored whether an earlier attempt may have sent rows beyond the place
@@ -52,6 +53,16 @@ final class BinlogWorker extends Worker {
 
   Task task() {
     return task;
+  }
+
+  /** For the task thread. The stream passes these without ending there. */
+  void expect(List<GtidSet> snapshotsAhead) {
+    snapshots = snapshotsAhead;
+  }
+
+  /** The positions that tables wait for. The primary has had each of them. */
+  List<GtidSet> awaited() {
+    return Stream.concat(task.stops.stream(), snapshots.stream()).toList();
   }
 
   @Override

@@ -37,7 +37,7 @@ final class CopyWorker extends Worker {
   private final TablePlan plan;
   private final SourceTable table;
   private final Origin origin;
-  private final GtidSet mustContain;
+  private GtidSet mustContain;
   private @Nullable String lastKey;
   private long total;
   private long replayed = FIRST_REPLAY;
@@ -64,6 +64,10 @@ final class CopyWorker extends Worker {
     Vantage vantage = Vantage.of(access);
     if (vantage.isReplaced()) {
       deliver(new Step.CopyAbandoned(table.name(), "the shard was resharded during its copy"));
+      return;
+    }
+    if (!access.vtgate().primaryPosition(access.shard()).contains(mustContain)) {
+      deliver(new Step.CopyAbandoned(table.name(), "the shard has lost rows that were copied"));
       return;
     }
     Optional<LiveTable> live = access.catalog().table(table.name());
@@ -159,7 +163,7 @@ final class CopyWorker extends Worker {
       if (snapshot == null) {
         snapshot = GtidSet.parse(state.getGtid());
         if (!snapshot.contains(mustContain)) {
-          throw again("its tablet is behind the binlog stream");
+          throw again("its tablet is behind what has been read");
         }
         // The binlog stream would never pass such a snapshot.
         if (!access.vtgate().primaryPosition(access.shard()).contains(snapshot)) {
@@ -187,7 +191,9 @@ final class CopyWorker extends Worker {
           batch.position(0, () -> position);
         }
         lastKey = reached.flatMap(key -> LastKeys.encode(key, table.definition())).orElse(null);
-        deliver(new Step.CopiedRows(table.name(), List.of(batch.build()), lastKey, total));
+        mustContain = snapshot;
+        deliver(
+            new Step.CopiedRows(table.name(), List.of(batch.build()), snapshot, lastKey, total));
         batch = new Rows.Builder(origin, scratch);
         if (lastKey != null) {
           retry.succeeded();

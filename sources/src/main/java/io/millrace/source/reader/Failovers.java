@@ -38,17 +38,14 @@ final class Failovers {
         "'millrace verify PIPELINE' shows the rows that differ.");
   }
 
-  /**
-   * A table begins at a position that the primary had, so having all that it has now means having
-   * that.
-   */
-  static void requireReached(String shard, GtidSet begin, GtidSet current) {
-    if (!current.contains(begin)) {
+  /** The primary has had the mark, so having all that it has now means having that. */
+  static void requireReached(String shard, GtidSet mark, GtidSet current) {
+    if (!current.contains(mark)) {
       throw new PipelineStop(
           RULE,
           "",
-          "A table was to begin at %s, but the primary of shard %s has lost some of those transactions."
-              .formatted(begin, shard),
+          "A table was copied, or was to begin, at %s, but the primary of shard %s has lost some of those transactions."
+              .formatted(mark, shard),
           "'millrace verify PIPELINE' shows the rows that differ.");
     }
   }

@@ -70,6 +70,9 @@ final class ShardRunner {
       restored = false;
       binlog.start();
     }
+    if (binlog != null) {
+      binlog.expect(state.snapshotsAhead());
+    }
     if (copy != null && (state.hasEnded() || !state.isCopying(copy.plan()))) {
       copy.cancel();
       copy = null;

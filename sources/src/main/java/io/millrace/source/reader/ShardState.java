@@ -131,7 +131,10 @@ final class ShardState {
       read.updates().values().forEach(update -> follow(update, out));
     } else if (step instanceof Step.CopiedRows copied) {
       tables.put(
-          copied.table(), stateOf(copied.table()).copiedUpTo(copied.lastKey(), copied.total()));
+          copied.table(),
+          stateOf(copied.table())
+              .in(Phase.COPYING, copied.snapshot())
+              .copiedUpTo(copied.lastKey(), copied.total()));
     } else if (step instanceof Step.CopyEnded ended) {
       put(
           stateOf(ended.table())
@@ -188,6 +191,14 @@ final class ShardState {
           }
         });
     return new BinlogWorker.Task(streamed, stops);
+  }
+
+  /** The snapshots that the binlog stream has yet to pass. */
+  List<GtidSet> snapshotsAhead() {
+    return tables.values().stream()
+        .filter(state -> state.phase() == Phase.SCANNED)
+        .map(TableState::mark)
+        .toList();
   }
 
   /** The user's own table has no versions, so a copied row must not arrive after a change to it. */

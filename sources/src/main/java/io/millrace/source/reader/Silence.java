@@ -3,6 +3,7 @@ package io.millrace.source.reader;
 import io.millrace.model.GtidSet;
 import io.millrace.source.TabletType;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Judges a binlog stream that brings only heartbeats. Those are vtgate's own, so only the primary
@@ -66,6 +67,8 @@ final class Silence {
 
   private boolean isCurrent(GtidSet position, TabletType type) {
     long asked = System.currentTimeMillis();
+    // Before the primary is asked, since a later snapshot may lie beyond its answer.
+    List<GtidSet> awaited = worker.awaited();
     GtidSet primary = worker.access.vtgate().primaryPosition(vantage.shard());
     Failovers.requireKnown(vantage.shard(), position, primary);
     if (!position.contains(primary)) {
@@ -74,10 +77,7 @@ final class Silence {
       }
       return false;
     }
-    worker
-        .task()
-        .stops()
-        .forEach(stop -> Failovers.requireReached(vantage.shard(), stop, position));
+    awaited.forEach(mark -> Failovers.requireReached(vantage.shard(), mark, position));
     idleAsOf = asked;
     broken();
     worker.retry.succeeded();

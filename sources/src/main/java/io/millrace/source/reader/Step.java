@@ -34,10 +34,12 @@ sealed interface Step {
       implements Step {}
 
   /**
+   * @param snapshot where they were read
    * @param lastKey where to resume after these rows; null if the copy must start over
    * @param total the rows copied so far
    */
-  record CopiedRows(String table, List<Rows> rows, @Nullable String lastKey, long total)
+  record CopiedRows(
+      String table, List<Rows> rows, GtidSet snapshot, @Nullable String lastKey, long total)
       implements Step {}
 
   record CopyEnded(String table, GtidSet snapshot, long total) implements Step {}

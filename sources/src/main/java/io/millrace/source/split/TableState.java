@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param plan with the table as it is at the shard's position
  * @param storage the table's storage id there; null if it is not known
  * @param mark the position that the phase is about. WAITING: where the generation begins. COPYING:
- *     what a snapshot must contain. SCANNED: the snapshot, which the binlog must pass.
+ *     what a snapshot must contain, which is the last one once rows have been sent. SCANNED: the
+ *     snapshot, which the binlog must pass.
  * @param lastKey where a copy resumes: Vitess's own "lastpk" message in Base64
  */
 public record TableState(

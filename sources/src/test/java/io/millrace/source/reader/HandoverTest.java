@@ -92,6 +92,6 @@ class HandoverTest {
     Rows.Builder batch = new Rows.Builder(Fixtures.origin("t"));
     batch.row(Operation.COPY, 0, 0, 0);
     batch.image(new int[] {0, bytes}, ByteBuffer.allocate(bytes));
-    return new Step.CopiedRows("t", List.of(batch.build()), null, 1);
+    return new Step.CopiedRows("t", List.of(batch.build()), Fixtures.position(1), null, 1);
   }
 }

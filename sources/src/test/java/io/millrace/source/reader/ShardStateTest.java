@@ -70,6 +70,7 @@ class ShardStateTest {
 
     state.apply(new Step.CopyEnded("t", position(9), 3), this::record);
     readUpTo(state, 8);
+    assertThat(state.snapshotsAhead()).containsExactly(position(9));
     assertThat(events).containsExactly("Layout 1");
     readUpTo(state, 9);
     assertThat(events).containsExactly("Layout 1", "Copied 1");
@@ -83,7 +84,8 @@ class ShardStateTest {
   @Test
   void aCopyResumesInItsGenerationAndStartsOverInTheNext() {
     ShardState state = adopted(Fixtures.split("-80"), plan(1, 1));
-    state.apply(new Step.CopiedRows("t", List.of(), "key", 10), this::record);
+    state.apply(new Step.CopiedRows("t", List.of(), position(4), "key", 10), this::record);
+    assertThat(state.nextCopy().orElseThrow().mark()).isEqualTo(position(4));
     assertThat(adopted(state.toSplit(), plan(1, 1)).nextCopy().orElseThrow().lastKey())
         .isEqualTo("key");
     assertThat(adopted(state.toSplit(), plan(2, 1)).nextCopy().orElseThrow().lastKey()).isNull();
