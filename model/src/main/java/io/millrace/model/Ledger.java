@@ -1,6 +1,7 @@
 package io.millrace.model;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -37,6 +38,9 @@ public interface Ledger extends AutoCloseable {
   Map<String, Standing> standings(Map<String, Generation> held);
 
   void report(Progress progress);
+
+  /** What writers have warned of in each table's present generation. */
+  List<Finding> raisedFindings(Progress progress);
 
   /** Has a table rest. Its rows may be dropped once this returns. */
   void pause(String table, Finding reason);

@@ -74,7 +74,7 @@ public final class ClickHouseErrors {
       fix = "run again; a missing target is created and copied anew.";
     } else if (CHANGED_TARGET.contains(code)) {
       rule = "target-differs";
-      fix = "undo the change to the target, or run 'millrace resync' on its table, and run again.";
+      fix = "run 'millrace resync' on its table, and run again.";
     } else if (CREDENTIALS.contains(code)) {
       rule = "clickhouse-access";
       cause = "ClickHouse at " + url + " rejected the user name or the password.";

@@ -176,7 +176,7 @@ public final class ClickHouseLedger implements Ledger {
         .findFirst();
   }
 
-  /** What writers have warned of in each table's present generation. */
+  @Override
   public List<Finding> raisedFindings(Progress progress) {
     return table.read(WriterLedger.RAISED, null).stream()
         .filter(

@@ -40,6 +40,11 @@ final class ClockLedger implements Ledger {
   }
 
   @Override
+  public List<Finding> raisedFindings(Progress progress) {
+    return List.of();
+  }
+
+  @Override
   public void pause(String table, Finding reason) {
     // Nothing could end the pause.
     throw new PipelineStop(List.of(reason));

@@ -75,6 +75,7 @@ public final class Planner {
   private List<String> journals = List.of();
   private long lastJournals;
   private volatile List<Finding> announced = List.of();
+  private volatile int raisedByWriters;
   private long lastSurvey;
   private long lastReport = System.nanoTime();
   private volatile boolean closed;
@@ -114,7 +115,7 @@ public final class Planner {
 
   /** For any thread. */
   long openFindings() {
-    return (long) announced.size() + reports.findingCount();
+    return (long) announced.size() + reports.findingCount() + raisedByWriters;
   }
 
   /** A figure of the last report, or 0. For any thread. */
@@ -255,7 +256,10 @@ public final class Planner {
   private Runnable reporter(Ledger ledger, Reviser.Revision revision) {
     Progress progress = reports.progress(surroundings.run(), revision);
     latest = progress;
-    return () -> ledger.report(progress);
+    return () -> {
+      ledger.report(progress);
+      raisedByWriters = ledger.raisedFindings(progress).size();
+    };
   }
 
   private static Map<String, Standing> standings(Ledger ledger, @Nullable KeyspacePlan plan) {
@@ -270,8 +274,9 @@ public final class Planner {
   private static void stopIfSuperseded(KeyspacePlan plan, Map<String, Standing> standings) {
     standings.forEach(
         (table, standing) -> {
+          // A table that is not read keeps the generation that it was restored with.
           if (standing == Standing.SUPERSEDED
-              && requireNonNull(plan.tables().get(table)).status() != Status.HELD) {
+              && requireNonNull(plan.tables().get(table)).status() == Status.ACTIVE) {
             throw new PipelineStop(
                 "superseded",
                 table,
