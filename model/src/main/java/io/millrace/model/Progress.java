@@ -107,6 +107,12 @@ public record Progress(
     return lineages;
   }
 
+  public long pausedTables() {
+    return tables.values().stream()
+        .filter(table -> table.status() == Status.PAUSED || table.status() == Status.HELD)
+        .count();
+  }
+
   public long copiedRows(String table) {
     return onShards(table).stream().mapToLong(TableOnShard::copiedRows).sum();
   }

@@ -69,11 +69,13 @@ record JobStatus(
   }
 
   /**
-   * The checkpointed position as Connect stores it. While a copy is under way there is none to go
-   * on from.
+   * The checkpointed position as Connect stores it. There is none to go on from while a copy is
+   * under way, or a paused table's changes are skipped.
    */
   Optional<Map<String, Object>> offsets() {
-    if (!pending.isEmpty() || !progress.shards().keySet().containsAll(progress.shardNames())) {
+    if (!pending.isEmpty()
+        || progress.pausedTables() > 0
+        || !progress.shards().keySet().containsAll(progress.shardNames())) {
       return Optional.empty();
     }
     Map<String, GtidSet> positions =

@@ -64,8 +64,8 @@ public final class StatusCommand implements Callable<Integer> {
                             new PipelineStop(
                                 "no-position",
                                 "",
-                                "The job has no position that Connect could go on from: it has not run, or a copy is under way.",
-                                "run it until it has caught up."))));
+                                "The job has no position that Connect could go on from: it has not run, a copy is under way, or a table is paused.",
+                                "resume any such table, and run it until it has caught up."))));
       } else if (status.isEmpty()) {
         console.say(
             format == Format.JSON

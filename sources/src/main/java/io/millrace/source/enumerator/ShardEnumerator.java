@@ -68,19 +68,7 @@ public final class ShardEnumerator implements SplitEnumerator<ShardSplit, Enumer
         .metricGroup()
         .gauge("tablesNotAdopted", () -> planner.standing(Survey.TABLE_NOT_ADOPTED));
     context.metricGroup().gauge("openFindings", planner::openFindings);
-    context
-        .metricGroup()
-        .gauge(
-            "tablesPaused",
-            () ->
-                planner.figure(
-                    progress ->
-                        progress.tables().values().stream()
-                            .filter(
-                                table ->
-                                    table.status() == Progress.Status.PAUSED
-                                        || table.status() == Progress.Status.HELD)
-                            .count()));
+    context.metricGroup().gauge("tablesPaused", () -> planner.figure(Progress::pausedTables));
     context
         .metricGroup()
         .gauge("tablesCopying", () -> planner.figure(progress -> progress.copying().count()));
