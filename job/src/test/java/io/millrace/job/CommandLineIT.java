@@ -1,6 +1,7 @@
 package io.millrace.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -59,8 +60,11 @@ class CommandLineIT extends Scenario {
   void copiesTwoHundredTables() throws Exception {
     List<String> tables = IntStream.range(0, 200).mapToObj(n -> "t" + n).toList();
     shardBy(tables.stream().flatMap(table -> List.of(table, "id").stream()).toArray(String[]::new));
+    onEachShard(
+        tables.stream()
+            .map("create table %s (id int primary key, name varchar(20), at datetime)"::formatted)
+            .collect(joining("; ")));
     for (String table : tables) {
-      sql("create table " + table + " (id int primary key, name varchar(20), at datetime)");
       fill(table + " (id, name, at)", 100, id -> id + ", 'row " + id + "', now()");
     }
     long began = System.nanoTime();
