@@ -47,11 +47,8 @@ public record Acknowledgement(
     return markers;
   }
 
-  public static List<Finding> without(
-      List<Finding> findings, List<Acknowledgement> acknowledgements) {
-    return findings.stream()
-        .filter(finding -> acknowledgements.stream().noneMatch(one -> one.covers(finding)))
-        .toList();
+  public static boolean anyCovers(List<Acknowledgement> acknowledgements, Finding finding) {
+    return acknowledgements.stream().anyMatch(one -> one.covers(finding));
   }
 
   /** An entry for one column covers only a finding about that column alone. */

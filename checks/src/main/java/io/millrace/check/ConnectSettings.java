@@ -17,6 +17,7 @@ import io.millrace.transform.debezium.Connector;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a pipeline in connect mode does in the place of its two connectors.
@@ -85,15 +86,34 @@ public record ConnectSettings(
    * @param catalog the live targets
    */
   public List<Finding> review(List<TableLayout> layouts, TargetCatalog catalog) {
-    Review review =
-        new Review(
-            compile(), layouts.stream().map(KnownTable::live).toList(), TargetSchema.live(catalog));
-    return standing(review.ofSelectedTables());
+    return standing(reviewOf(layouts, List.of(), catalog).ofSelectedTables(this::acknowledges));
+  }
+
+  /** See {@link io.millrace.model.TargetReview#reviewAll}. */
+  public List<Finding> reviewAll(
+      List<TableLayout> layouts, List<TableLayout> leftOut, boolean strict, TargetCatalog catalog) {
+    Review review = reviewOf(layouts, leftOut, catalog);
+    List<Finding> own = review.ofSelectedTables(this::acknowledges);
+    Stream<Finding> lists =
+        review.ofLists(own).stream()
+            .map(
+                finding ->
+                    strict || !finding.isError() ? finding : finding.as(Finding.Severity.WARNING));
+    return standing(Stream.concat(own.stream(), lists).distinct().toList());
+  }
+
+  private Review reviewOf(
+      List<TableLayout> layouts, List<TableLayout> leftOut, TargetCatalog catalog) {
+    return new Review(compile(), KnownTable.live(layouts, leftOut), TargetSchema.live(catalog));
+  }
+
+  public boolean acknowledges(Finding finding) {
+    return Acknowledgement.anyCovers(acknowledgements, finding);
   }
 
   public List<Finding> standing(List<Finding> findings) {
-    return Acknowledgement.without(findings, acknowledgements).stream()
-        .filter(finding -> finding.severity() != Finding.Severity.INFO)
+    return findings.stream()
+        .filter(finding -> finding.severity() != Finding.Severity.INFO && !acknowledges(finding))
         .toList();
   }
 }

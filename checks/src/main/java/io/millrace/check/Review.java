@@ -15,8 +15,13 @@ import io.millrace.model.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
-/** Applies the rules. A pull request, a preflight and the running job all come through here. */
+/**
+ * Applies the rules. A pull request, a preflight and the running job all come through here.
+ *
+ * <p>Some errors hold back a table's lesser findings, unless the user has {@code hidden} them.
+ */
 public final class Review {
   private final Deployment deployment;
   private final List<KnownTable> tables;
@@ -45,40 +50,47 @@ public final class Review {
   }
 
   /** What can be said of each table by itself. */
-  public List<Finding> ofEachTable() {
+  public List<Finding> ofEachTable(Predicate<Finding> hidden) {
     List<Finding> findings = new ArrayList<>();
     for (Flow flow : flows) {
       ConverterRules.of(flow).ifPresent(findings::add);
       findings.addAll(ChainRules.failures(flow));
       findings.addAll(TopicRules.missingTargets(flow, targets));
     }
-    arrivals.forEach(arrival -> findings.addAll(of(arrival, targets)));
+    arrivals.forEach(arrival -> findings.addAll(of(arrival, targets, hidden)));
     return findings.stream().distinct().toList();
   }
 
   /** Adds what needs all the selected tables. */
-  public List<Finding> ofSelectedTables() {
-    List<Finding> findings = new ArrayList<>(ofEachTable());
+  public List<Finding> ofSelectedTables(Predicate<Finding> hidden) {
+    List<Finding> findings = new ArrayList<>(ofEachTable(hidden));
     findings.addAll(ChainRules.of(deployment, flows));
     findings.addAll(ViewRules.of(targets, arrivals));
     return findings.stream().distinct().toList();
   }
 
   /** Adds what needs the tables that are left out too. */
-  public List<Finding> ofEverything() {
-    List<Finding> findings = new ArrayList<>(ofSelectedTables());
+  public List<Finding> ofEverything(Predicate<Finding> hidden) {
+    List<Finding> findings = new ArrayList<>(ofSelectedTables(hidden));
+    findings.addAll(ofLists(findings));
+    findings.addAll(targets.findings());
+    return findings.stream().distinct().toList();
+  }
+
+  /** Compares the lists of topics, tables and columns with what exists. */
+  List<Finding> ofLists(List<Finding> earlier) {
     List<Flow> leftOut =
         tables.stream()
             .filter(table -> !table.selected())
             .flatMap(table -> deployment.flowsOf(table).stream())
             .toList();
-    findings.addAll(new TopicRules(deployment, flows, leftOut, targets).findings());
-    findings.addAll(CaptureRules.of(deployment.connector(), tables, findings));
-    findings.addAll(targets.findings());
-    return findings.stream().distinct().toList();
+    List<Finding> findings =
+        new ArrayList<>(new TopicRules(deployment, flows, leftOut, targets).findings());
+    findings.addAll(CaptureRules.of(deployment.connector(), tables, earlier));
+    return findings;
   }
 
-  public static List<Finding> of(Arrival arrival, TargetSchema targets) {
+  public static List<Finding> of(Arrival arrival, TargetSchema targets, Predicate<Finding> hidden) {
     if (arrival.flow().receiver().kind() == Receiver.Kind.KAFKA_ENGINE_RAW) {
       return List.of();
     }
@@ -87,9 +99,10 @@ public final class Review {
     if (unreadable.isPresent()) {
       return List.of(unreadable.get());
     }
-    List<Finding> findings = new ArrayList<>(new NameRules(arrival).findings());
+    List<Finding> findings = new ArrayList<>(new NameRules(arrival).findings(hidden));
     // What else is wrong with a table whose columns are not even fed would only distract.
     if (findings.stream()
+            .filter(hidden.negate())
             .noneMatch(
                 finding ->
                     finding.isError() && !finding.rule().equals(Rule.SINK_COLUMN_NOT_CAPTURED.id()))

@@ -84,6 +84,23 @@ class CheckCommandTest extends Offline {
   }
 
   @Test
+  void explainNeedsNoServerEither() throws Exception {
+    Result result =
+        execute(
+            "explain",
+            "--connector",
+            write("source.properties", source),
+            "--sink-connector",
+            write("sink.properties", sink),
+            "--migrations",
+            write("mysql.sql", migration),
+            "--sink",
+            write("ch.sql", table("id Int32, x Int32, __deleted String")));
+    assertThat(result.exit()).as(result.err()).isZero();
+    assertThat(result.out()).contains("ExtractNewRecordState", "column x");
+  }
+
+  @Test
   void jsonAndSarifGiveFileAndLine() throws Exception {
     JsonNode finding = check(TYPO.formatted(""), "--format", "json").json().at("/findings/0");
     assertThat(

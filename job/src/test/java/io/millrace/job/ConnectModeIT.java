@@ -74,6 +74,8 @@ class ConnectModeIT extends Scenario {
     assertThat(run(1)).contains("[sink-column-flattened]", "id, v", "'flat'");
     pipeline("transforms:\n  - name: mine\n    type: com.acme.Scrub");
     assertThat(run(2)).contains("com.acme.Scrub", "pipeline.yaml:");
+    pipeline(UNWRAP + "connect: {source: {topic.prefix: p}, sink: {topics: p.typo.t}}");
+    assertThat(run(1)).contains("[topic-table-mapping]", "p.typo.t");
 
     assertThat(targetTables()).containsExactly("t");
     assertThat(target("SELECT count() FROM $.t")).containsExactly("0");
@@ -156,6 +158,30 @@ class ConnectModeIT extends Scenario {
 
     sql("insert into t (id, n) values (3, 70000)");
     assertThat(run(1)).contains("[value-does-not-fit]", "after_n", "70000");
+  }
+
+  /** An insert that asks for a DEFAULT is a SELECT, whose values ClickHouse casts to any type. */
+  @Test
+  void rowsThatWaitAreNotCastToATypeThatWasNarrowedMeanwhile() throws Exception {
+    sql("create table t (id int primary key, n int)");
+    target("CREATE TABLE $.t (id Int32, n Int32 DEFAULT 7) ENGINE = MergeTree ORDER BY id");
+    sql("insert into t values (1, 300)");
+
+    try (InsertSpy proxy =
+        new InsertSpy(
+            url,
+            sql -> {
+              // The writer asks this after the rows have been encoded.
+              if (sql.startsWith("SELECT name, type FROM system.columns")) {
+                target("ALTER TABLE $.t MODIFY COLUMN n Int8 DEFAULT 7");
+              }
+              return sql;
+            })) {
+      url = proxy.url();
+      pipeline(UNWRAP);
+      assertThat(run(1)).contains("[value-does-not-fit]", "300");
+    }
+    assertThat(target("SELECT count() FROM $.t")).containsExactly("0");
   }
 
   @Test

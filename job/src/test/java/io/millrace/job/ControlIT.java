@@ -67,19 +67,19 @@ class ControlIT extends Scenario {
   void aRowThatCannotBeConvertedBecomesADeadLetter() throws Exception {
     sql(
         "create table t (id int primary key, day date, raw blob)",
-        "create table own (id int primary key, n bigint, text char(3))",
+        "create table own (id int primary key, n bigint, text char(3), card char(4) default '4111')",
         "insert into t values (1, '2024-01-01', null), (2, '2024-01-01', null)");
     target("CREATE DATABASE " + database);
     target(
-        "CREATE TABLE $.own (id Int32, n Nullable(Int8), text Nullable(Int8)) ENGINE = MergeTree ORDER BY id");
+        "CREATE TABLE $.own (id Int32, n Nullable(Int8), text Nullable(Int8), card Nullable(String)) ENGINE = MergeTree ORDER BY id");
     sinkExtra = "on-invalid-row: dead-letter\ndead-letter-ttl: 2d";
     pipeline(
-        "tables: [{name: t, mode: replica}, own]\ntransforms: [{type: ExtractNewRecordState}, {type: Cast$Value, spec: 'text:int8'}]");
+        "tables: [{name: t, mode: replica}, own]\ntransforms: [{type: ExtractNewRecordState}, {type: MaskField$Value, fields: card}, {type: Cast$Value, spec: 'text:int8'}]");
     run(0);
     Callable<Void> replay = saveState();
     sql(
         "update t set day = '9999-12-31', raw = x'00ff' where id = 2",
-        "insert into own values (1, 300, '1'), (2, 1, 'x'), (3, 1, '1')");
+        "insert into own (id, n, text) values (1, 300, '1'), (2, 1, 'x'), (3, 1, '1')");
     assertThat(run(0)).contains("[dead-letters] Rows of t", "[dead-letters] Rows of own");
     replay.call();
     run(0);
@@ -88,7 +88,7 @@ class ControlIT extends Scenario {
             target(
                 "SELECT source_table, row, rule, position LIKE 'MySQL56/%', dateDiff('minute', written, expires) BETWEEN 2879 AND 2881 FROM $._millrace_dead_letters FINAL ORDER BY 1, 2"))
         .containsExactly(
-            "own|{\"id\":\"1\",\"n\":\"300\",\"text\":\"1\"}|value-does-not-fit|1|1",
+            "own|{\"id\":\"1\",\"n\":\"300\",\"text\":\"1\",\"card\":\"\"}|value-does-not-fit|1|1",
             "own|{\"id\":\"2\",\"n\":\"1\",\"text\":\"x\"}|transform-fails|1|1",
             "t|{\"id\":\"2\",\"day\":\"9999-12-31\",\"raw\":\"00ff\"}|invalid-date|1|1");
     assertThat(target("SELECT id FROM $.t FINAL")).containsExactly("1");
@@ -130,6 +130,9 @@ class ControlIT extends Scenario {
             .readTree(start("status", file().toString(), "--format", "json").expect(0));
     assertThat(status.findValuesAsText("phase")).containsExactly("paused", "paused", "paused");
     assertThat(status.at("/tables/2/lastSchemaChange").asText()).startsWith("20");
+    assertThat(start("status", file().toString(), "--format", "offsets").expect(1))
+        .as("Connect would go on after the changes that were skipped")
+        .contains("[no-position]", "paused");
 
     sql("delete from b");
     job = startJob().await("caught up");

@@ -261,6 +261,12 @@ class ImportCommandTest extends Offline {
   }
 
   @Test
+  void aPositionThatIsNotUsedIsNotCalledCarriedOver() throws Exception {
+    source += "vitess.gtid=" + GTID + 7;
+    assertThat(imported().out()).contains("Unsupported: vitess.gtid");
+  }
+
+  @Test
   void offsetsBecomeTheStart() throws Exception {
     Start one = new Start.At(Map.of("0", GtidSet.parse(GTID + 7)));
     for (String text :

@@ -92,6 +92,36 @@ class RulesTest extends Offline {
         "warning transform-unknown");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"Filter$Key", "ExtractTopic$Key", "KeyRouter$Key"})
+  void anUnknownClassThatDropsOrRoutesByTheKeyIsNotTakenForHarmless(String type) throws Exception {
+    source += UNWRAP;
+    sink += "transforms=k\ntransforms.k.type=io.confluent.connect.transforms." + type;
+    expect(findings(BARE), "warning transform-unknown|" + type);
+  }
+
+  @Test
+  void aHiddenErrorHoldsNoOtherFindingBack() throws Exception {
+    sink += FLATTEN;
+    String target = DOTTED.replace("`after.x` Int32", "`after.x` Int8, x Int32");
+    expect(findings(target), "error sink-column-flattened");
+    expect(findings(target, "--disable", "sink-column-flattened"), "warning column-type|after.x");
+    expect(
+        findings(
+            target,
+            "--acknowledge",
+            write("ack.yaml", "- {rule: sink-column-flattened, reason: old}")),
+        "warning column-type|after.x");
+  }
+
+  @Test
+  void aMaskThatHidesNothingIsAWarning() throws Exception {
+    source += UNWRAP + "column.mask.with.8.chars=t.x\n";
+    expect(findings(BARE), "warning captured-column-missing|column.mask.with.8.chars|write ks.t.x");
+    source += "column.mask.with.8.chars=ks.t.x";
+    expect(findings(BARE), "warning option-no-effect|t.x arrives as it is");
+  }
+
   @Test
   void topicPredicatesAreDecidedPerTableAndOthersBothWays() throws Exception {
     migration += "create table u (id int primary key);";

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /**
  * A row that cannot be converted, and is set aside.
@@ -17,10 +18,17 @@ public record DeadLetter(Origin origin, String position, String values, Finding 
 
   /** Of the row at a cursor. Bytes are written in hexadecimal. */
   public static DeadLetter of(Rows rows, RowCursor row, Finding reason) {
+    return of(rows, row, column -> true, reason);
+  }
+
+  public static DeadLetter of(Rows rows, RowCursor row, Predicate<String> shown, Finding reason) {
     RowImage image = row.operation().hasAfter() ? row.after() : row.before();
     List<Column> columns = rows.origin().layout().columns();
     StringJoiner values = new StringJoiner(",", "{", "}");
     for (int index = 0; index < columns.size(); index++) {
+      if (!shown.test(columns.get(index).name())) {
+        continue;
+      }
       ColumnType.Kind kind = columns.get(index).type().kind();
       boolean bytes =
           kind == ColumnType.Kind.BINARY

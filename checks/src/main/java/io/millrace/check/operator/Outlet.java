@@ -29,6 +29,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One table's records for one target, compiled to a list of terms per branch. */
 final class Outlet {
@@ -116,6 +117,12 @@ final class Outlet {
 
   Writer writerOf(Branch branch) {
     return requireNonNull(writers.get(branch));
+  }
+
+  boolean reveals(String column) {
+    return writers.values().stream()
+        .flatMap(writer -> Stream.of(writer.terms))
+        .anyMatch(term -> term.reveals(column));
   }
 
   /** Begins a batch, and forgets what an attempt that failed has left. */

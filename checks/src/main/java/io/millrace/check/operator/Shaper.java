@@ -141,7 +141,7 @@ final class Shaper implements AutoCloseable {
 
   private TableMapper compile(KnownTable table) {
     Review review = new Review(deployment, List.of(table), targets.schema());
-    judge(review.ofEachTable());
+    judge(review.ofEachTable(settings::acknowledges));
     return new TableMapper(review.flows().get(0), targets.schema(), this::judge);
   }
 

@@ -90,11 +90,17 @@ final class TableMapper {
         if (!deadLetters) {
           throw new PipelineStop(List.of(reason));
         }
-        events.add(DeadLetter.of(rows, change.cursor(), reason));
+        events.add(DeadLetter.of(rows, change.cursor(), this::isRevealed, reason));
       }
     }
     outlets.values().forEach(outlet -> outlet.take(origin, positions).ifPresent(events::add));
     return events;
+  }
+
+  /** A dead letter must not show what the transforms mask or remove. */
+  private boolean isRevealed(String column) {
+    return flow.table().layout().key().contains(column)
+        || outlets.values().stream().anyMatch(outlet -> outlet.reveals(column));
   }
 
   private Optional<Consumer<Change>> actionOf(Branch branch) {
@@ -143,7 +149,7 @@ final class TableMapper {
                         .orElse(true))
             .toList();
     Arrival arrival = new Arrival(flow, table, branches, targets.zone());
-    judge.accept(Review.of(arrival, targets));
+    judge.accept(Review.of(arrival, targets, finding -> true));
     return new Outlet(arrival);
   }
 

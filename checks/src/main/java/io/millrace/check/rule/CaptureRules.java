@@ -59,11 +59,32 @@ public final class CaptureRules {
                     list ->
                         findings.addAll(
                             unmatched(Rule.CAPTURED_COLUMN_MISSING, list, columnNames, unread))));
-    tables.stream()
-        .filter(KnownTable::selected)
-        .forEach(table -> findings.addAll(leftOut(connector, table, earlier)));
+    List<KnownTable> selected = tables.stream().filter(KnownTable::selected).toList();
+    for (Option mapper : connector.mappers()) {
+      findings.addAll(unmatched(Rule.CAPTURED_COLUMN_MISSING, mapper, columnNames, unread));
+      selected.forEach(table -> findings.addAll(unmasked(connector, mapper, table)));
+    }
+    selected.forEach(table -> findings.addAll(leftOut(connector, table, earlier)));
     findings.addAll(idleOptions(connector));
     return findings;
+  }
+
+  private static List<Finding> unmasked(Connector connector, Option mapper, KnownTable table) {
+    // Other connectors cut bytes too.
+    return connector.flavor() != Flavor.VITESS
+        ? List.of()
+        : connector.untouchedBy(mapper, table.layout()).stream()
+            .map(
+                column ->
+                    Rule.OPTION_NO_EFFECT
+                        .finding(
+                            table.name(),
+                            "'%s' applies only to text, so %s.%s arrives as it is."
+                                .formatted(mapper.key(), table.name(), column),
+                            "leave the column out, or use MaskField.")
+                        .at(mapper.place())
+                        .about(List.of(column)))
+            .toList();
   }
 
   private static List<Finding> unmatched(

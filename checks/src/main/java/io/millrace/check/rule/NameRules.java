@@ -47,7 +47,7 @@ public final class NameRules {
     captured = flow.capturedColumns();
   }
 
-  public List<Finding> findings() {
+  public List<Finding> findings(Predicate<Finding> hidden) {
     // Records that passed the same transforms differ only in what is null, so they are judged
     // together.
     Map<List<String>, List<Branch>> ways = new LinkedHashMap<>();
@@ -58,7 +58,8 @@ public final class NameRules {
                 ways.computeIfAbsent(stepsOf(branch), steps -> new ArrayList<>()).add(branch));
     ways.values().forEach(this::judge);
     findings.addAll(0, bare.findings());
-    if (findings.stream().noneMatch(Finding::isError) && arrival.isKnown(arrival.fullest())) {
+    if (findings.stream().filter(Finding::isError).allMatch(hidden)
+        && arrival.isKnown(arrival.fullest())) {
       flow.table().fresh().stream().filter(captured::contains).sorted().forEach(this::checkStored);
     }
     return findings;

@@ -25,6 +25,13 @@ public record KnownTable(
     return new KnownTable(layout, true, Map.of(), layout.history().added().keySet());
   }
 
+  public static List<KnownTable> live(List<TableLayout> selected, List<TableLayout> leftOut) {
+    return Stream.concat(
+            selected.stream().map(KnownTable::live),
+            leftOut.stream().map(layout -> new KnownTable(layout, false, Map.of(), Set.of())))
+        .toList();
+  }
+
   public String name() {
     return layout.table();
   }

@@ -106,7 +106,12 @@ public final class CheckCommand implements Callable<Integer> {
                 : ConnectReader.readAcknowledgements(acknowledgements));
     try (Subject subject = inputs.load(environment)) {
       all.addAll(subject.acknowledgements());
-      List<Finding> findings = new ArrayList<>(subject.allFindings());
+      List<Finding> findings =
+          new ArrayList<>(
+              subject.allFindings(
+                  finding ->
+                      disabledRules.contains(finding.rule())
+                          || Acknowledgement.anyCovers(all, finding)));
       if (subject.tables() == 0
           && findings.stream().noneMatch(finding -> finding.severity() != Finding.Severity.INFO)) {
         findings.add(

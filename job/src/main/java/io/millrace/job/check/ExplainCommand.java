@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -84,8 +85,11 @@ public final class ExplainCommand implements Callable<Integer> {
                 + (lines.isEmpty() ? "  no sink reads its topic" : String.join("\n", lines))
                 + "\n");
       }
+      Predicate<Finding> hidden =
+          finding -> Acknowledgement.anyCovers(subject.acknowledgements(), finding);
       long errors =
-          Acknowledgement.without(subject.allFindings(), subject.acknowledgements()).stream()
+          subject.allFindings(hidden).stream()
+              .filter(hidden.negate())
               .filter(Finding::isError)
               .count();
       if (errors > 0) {

@@ -33,7 +33,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,19 +127,7 @@ final class PipelineSubject {
       Survey survey = Survey.of(vtgate, source, progress.map(Memory::of).orElse(Memory.NONE));
       findings.addAll(survey.findings());
       findings.addAll(Preflight.source(vtgate, source, survey, progress));
-      List<KnownTable> tables =
-          new ArrayList<>(survey.layouts().stream().map(KnownTable::live).toList());
-      survey.existing().stream()
-          .filter(name -> !survey.wanted().contains(name))
-          .forEach(
-              name ->
-                  tables.add(
-                      new KnownTable(
-                          new TableLayout(source.keyspace(), name, List.of(), List.of()),
-                          false,
-                          Map.of(),
-                          Set.of())));
-      return tables;
+      return KnownTable.live(survey.layouts(), survey.leftOut());
     }
   }
 

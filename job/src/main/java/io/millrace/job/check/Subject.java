@@ -5,6 +5,7 @@ import io.millrace.check.Review;
 import io.millrace.model.Finding;
 import io.millrace.sink.target.TargetDesign;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,10 @@ record Subject(
     Runnable closer)
     implements AutoCloseable {
 
-  List<Finding> allFindings() {
+  List<Finding> allFindings(Predicate<Finding> hidden) {
     return Stream.concat(
             findings.stream(),
-            Stream.ofNullable(review).flatMap(rules -> rules.ofEverything().stream()))
+            Stream.ofNullable(review).flatMap(rules -> rules.ofEverything(hidden).stream()))
         .distinct()
         .map(unset::qualify)
         .toList();

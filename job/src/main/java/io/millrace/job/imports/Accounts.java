@@ -23,6 +23,10 @@ final class Accounts {
               "column\\.mask\\.hash.*",
               false,
               "Millrace cannot hash a column. So that it does not arrive in the clear, the option stays under connect.source, where 'check' and 'run' refuse it. Replace it there with column.mask.with.N.chars or column.exclude.list"),
+          new Verdict(
+              "vitess\\.v?gtid",
+              false,
+              "only a VGTID in JSON is read; give the position with --offsets"),
           new Verdict("vitess\\.shard", false, "every shard of the keyspace is read"),
           new Verdict(
               "auto\\.evolve.*",

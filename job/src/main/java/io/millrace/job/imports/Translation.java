@@ -94,10 +94,13 @@ final class Translation {
   }
 
   private void writeStart(@Nullable Path offsets, String keyspace) {
-    Optional<Option> vgtid =
-        fromSource
-            .take("vitess.vgtid", "vitess.gtid")
-            .filter(option -> option.value().startsWith("["));
+    String[] keys = {"vitess.vgtid", "vitess.gtid"};
+    Optional<Option> vgtid = source.find(keys).filter(option -> option.value().startsWith("["));
+    if (offsets != null
+        || vgtid.isPresent()
+        || source.find(keys).filter(option -> !option.value().matches("(?i)current|")).isEmpty()) {
+      fromSource.take(keys);
+    }
     boolean copies =
         !fromSource.value("snapshot.mode", "initial").matches("(?i)never|no_data|schema_only");
     if (offsets == null && vgtid.isEmpty()) {
@@ -250,8 +253,12 @@ final class Translation {
       unknownSteps.add(step.name());
       file.note(
           "    ",
-          "Unsupported: %s is not modelled, so 'millrace run' refuses it. Its options are left out."
-              .formatted(step.type()));
+          "Unsupported: %s is not modelled, so %s. Its options are left out."
+              .formatted(
+                  step.type(),
+                  Steps.touchesOnlyTheKey(step)
+                      ? "no column can be filled from the key that it makes"
+                      : "'millrace run' refuses it"));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.millrace.sink.writer;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.millrace.model.DeadLetter;
 import io.millrace.model.Delivery;
 import io.millrace.model.Delivery.Slot;
@@ -13,6 +15,7 @@ import io.millrace.sink.encode.RecordEncoder;
 import io.millrace.sink.encode.RowBinary;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,9 @@ final class AppendLane {
         defaults ? table + " (" + Sql.names(columns) + ") " + selectWithDefaults() : table;
     return () -> {
       try {
+        if (defaults) {
+          requireUnchanged(clickHouse);
+        }
         clickHouse.insert(into, defaults ? List.of() : columns, body::writeTo);
       } catch (PipelineStop refusal) {
         Finding why = refusal.findings().get(0);
@@ -68,6 +74,29 @@ final class AppendLane {
             changed ? "run 'millrace check PIPELINE', and correct what it finds." : why.fix());
       }
     };
+  }
+
+  /** ClickHouse compares a header with the table, but casts what a SELECT gives it. */
+  private void requireUnchanged(ClickHouse clickHouse) {
+    Set<List<String>> actual =
+        clickHouse
+            .query(
+                "SELECT name, type FROM system.columns WHERE database = %s AND table = %s"
+                    .formatted(Sql.text(delivery.database()), Sql.text(delivery.table())))
+            .stream()
+            .map(row -> comparable(row.get(0), row.get(1)))
+            .collect(toSet());
+    for (Slot slot : delivery.columns()) {
+      if (!actual.contains(comparable(slot.name(), slot.type()))) {
+        throw new PipelineStop(
+            "target-differs", sourceTable, "Column " + slot.name() + " has changed.", "");
+      }
+    }
+  }
+
+  /** The rules read types from the table's statement, which spaces and quotes them otherwise. */
+  private static List<String> comparable(String column, String type) {
+    return List.of(column, type.replaceAll("[\\s`]", ""));
   }
 
   /**

@@ -69,6 +69,14 @@ public record Survey(
         findings);
   }
 
+  /** The tables that are not read. Nothing is known of their columns. */
+  public List<TableLayout> leftOut() {
+    return existing.stream()
+        .filter(name -> !wanted.contains(name))
+        .map(name -> new TableLayout(keyspace, name, List.of(), List.of()))
+        .toList();
+  }
+
   public List<TableLayout> layouts() {
     return tables.values().stream().map(table -> table.layout(keyspace)).toList();
   }

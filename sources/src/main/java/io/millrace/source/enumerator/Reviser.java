@@ -66,7 +66,15 @@ record Reviser(
       return untilJoined(last, survey, standings);
     }
     List<Finding> found = new ArrayList<>(survey.findings());
-    found.addAll(surroundings.review().review(survey.layouts()));
+    found.addAll(
+        survey.tables().keySet().containsAll(survey.wanted())
+            ? surroundings
+                .review()
+                .reviewAll(
+                    survey.layouts(),
+                    survey.leftOut(),
+                    starting && survey.existing().containsAll(held.keySet()))
+            : surroundings.review().review(survey.layouts()));
     Verdicts verdicts = new Verdicts(settings, survey, found, last == null, starting);
     verdicts.judge(held, standings, stale);
     Map<String, Standing> paused = pauseBroken(verdicts.findings(), held, standings);

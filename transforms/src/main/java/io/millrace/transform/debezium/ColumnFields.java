@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The field that Debezium makes of each column. Only Vitess's are ever evaluated. */
 public final class ColumnFields {
@@ -66,7 +67,11 @@ public final class ColumnFields {
     unknownTypes = options.bool("include.unknown.datatypes", false);
     nullableDates = options.bool("override.datetime.to.nullable", false);
     mappers =
-        options.all().stream().filter(option -> MAPPER.matcher(option.key()).matches()).toList();
+        options.all().stream()
+            .filter(option -> MAPPER.matcher(option.key()).matches())
+            .map(option -> options.get(option.key()))
+            .distinct()
+            .toList();
   }
 
   boolean emits(Column column) {
@@ -116,11 +121,7 @@ public final class ColumnFields {
   Leaf mapped(Leaf leaf, TableLayout layout, String column) {
     for (Option mapper : mappers) {
       Matcher parts = MAPPER.matcher(mapper.key());
-      if (parts.matches()
-          && leaf.type() == FieldType.STRING
-          && new NameFilter(
-                  layout.keyspace() + "." + layout.table() + ".", mapper.expressions(), List.of())
-              .accepts(column)) {
+      if (parts.matches() && leaf.type() == FieldType.STRING && names(mapper, layout, column)) {
         int length = Integer.parseInt(parts.group(2));
         Term term =
             parts.group(1).equalsIgnoreCase("mask.with")
@@ -134,10 +135,32 @@ public final class ColumnFields {
                         text ->
                             ((String) text)
                                 .substring(0, Math.min(length, ((String) text).length())));
-        return leaf.with(FieldType.STRING, Unit.NONE, term);
+        return leaf.with(FieldType.STRING, Unit.NONE, term.concealing());
       }
     }
     return leaf;
+  }
+
+  List<Option> mappers() {
+    return mappers;
+  }
+
+  /** The columns that it names in vain, since only text is masked or cut. */
+  List<Column> untouchedBy(Option mapper, TableLayout layout) {
+    return IntStream.range(0, layout.columns().size())
+        .filter(
+            index ->
+                names(mapper, layout, layout.columns().get(index).name())
+                    && !List.of(FieldType.STRING, FieldType.OTHER)
+                        .contains(of(layout, index, true).type()))
+        .mapToObj(layout.columns()::get)
+        .toList();
+  }
+
+  private static boolean names(Option mapper, TableLayout layout, String column) {
+    return new NameFilter(
+            layout.keyspace() + "." + layout.table() + ".", mapper.expressions(), List.of())
+        .accepts(column);
   }
 
   private interface Cells {

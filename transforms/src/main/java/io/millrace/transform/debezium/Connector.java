@@ -134,6 +134,19 @@ public final class Connector {
         .toList();
   }
 
+  /** The options that mask or cut columns. */
+  public List<Option> mappers() {
+    return fields.mappers();
+  }
+
+  /** The captured columns that such an option names, and leaves as they are. */
+  public List<String> untouchedBy(Option mapper, TableLayout layout) {
+    return fields.untouchedBy(mapper, layout).stream()
+        .filter(column -> capturedColumns(layout).contains(column))
+        .map(Column::name)
+        .toList();
+  }
+
   public String topicOf(String namespace, String table) {
     List<String> parts = List.of(prefix, namespace, table);
     if (options

@@ -50,6 +50,19 @@ public sealed interface Term {
     return roots().filter(Cell.class::isInstance).map(Cell.class::cast);
   }
 
+  /** Whether it shows a column's whole value, in whatever form. */
+  default boolean reveals(String column) {
+    return this instanceof Cell cell
+        ? cell.column().name().equals(column)
+        : this instanceof Derived derived
+            && derived.inputs().stream().anyMatch(input -> input.reveals(column));
+  }
+
+  /** Marks it as one that is meant to hide what it is made from. */
+  default Term concealing() {
+    return this instanceof Constant ? this : new Concealing(this);
+  }
+
   /** Applies a function to every value but null. A constant stays one. */
   default Term map(String how, Function<Object, @Nullable Object> function) {
     if (this instanceof Constant constant) {
@@ -91,6 +104,24 @@ public sealed interface Term {
     @Override
     public Stream<Term> roots() {
       return inputs.stream().flatMap(Term::roots);
+    }
+  }
+
+  /** A mask, or a value that is cut short. */
+  record Concealing(Term result) implements Term {
+    @Override
+    public @Nullable Object evaluate(Change change) {
+      return result.evaluate(change);
+    }
+
+    @Override
+    public String describe() {
+      return result.describe();
+    }
+
+    @Override
+    public Stream<Term> roots() {
+      return result.roots();
     }
   }
 

@@ -39,7 +39,8 @@ record MaskField(List<String> fields, Optional<String> replacement) implements S
       return field;
     } else if (field instanceof Leaf leaf) {
       Object mask = maskOf(name, leaf.type());
-      return leaf.with(leaf.type(), leaf.unit(), leaf.term().map("masked", value -> mask));
+      return leaf.with(
+          leaf.type(), leaf.unit(), leaf.term().map("masked", value -> mask).concealing());
     } else if (field instanceof Shape.Struct struct
         && !message.schemas()
         && replacement.isEmpty()) {

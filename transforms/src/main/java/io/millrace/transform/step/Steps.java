@@ -82,7 +82,13 @@ public final class Steps {
     // A tombstone most likely stays one.
     Step unknown =
         message -> Fields.replace(message, shape -> shape.isNull() ? shape : new Shape.Unknown());
-    return new Model(onKey ? new OnKey(unknown) : unknown, null, onKey);
+    boolean harmless = touchesOnlyTheKey(settings);
+    return new Model(harmless ? new OnKey(unknown) : unknown, null, harmless);
+  }
+
+  /** Of a class that is not modelled, by its name. A key can decide a record's fate too. */
+  public static boolean touchesOnlyTheKey(StepSettings settings) {
+    return settings.type().matches("(?i)(.*\\.)?(?![^.]*(filter|topic|rout))[^.]*\\$key");
   }
 
   /** By its class alone. */
