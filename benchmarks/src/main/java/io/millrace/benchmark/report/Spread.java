@@ -17,11 +17,13 @@ record Spread(double median, double least, double most) {
                 (sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[0], sorted[count - 1]));
   }
 
-  /** Three significant digits, and thousands as "k". */
+  /** Three significant digits, with "k" for thousands and "M" for millions. */
   static String brief(double value) {
-    return value >= 10_000
-        ? brief(value / 1000) + "k"
-        : new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
+    return value >= 999_500
+        ? brief(value / 1e6) + "M"
+        : value >= 10_000
+            ? brief(value / 1000) + "k"
+            : new BigDecimal(value, new MathContext(3)).stripTrailingZeros().toPlainString();
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.millrace.model.Origin;
 import io.millrace.model.PipelineStop;
 import io.millrace.model.Records;
 import io.millrace.model.Retry;
+import io.millrace.model.RowCursor;
 import io.millrace.model.Rows;
 import io.millrace.model.StreamEvent;
 import io.millrace.model.StreamEvent.Copied;
@@ -59,6 +60,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
   private final Map<String, AppendWriter> appenders = new HashMap<>();
   private final Map<String, Counter> replacedValues = new HashMap<>();
   private final @Nullable DeadLetters deadLetters;
+  private final Backlog backlog;
   private long bufferedBytes;
   private boolean timerSet;
 
@@ -67,6 +69,7 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
     this.settings = settings;
     this.metrics = metrics;
     this.time = time;
+    backlog = new Backlog(settings.flushInterval());
     Counter counter = metrics.counter("retries", new ThreadSafeSimpleCounter());
     Supplier<Retry> retries = () -> new Retry(settings.retryTimeout(), counter::inc);
     clickHouse = new ClickHouse(settings);
@@ -177,6 +180,10 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
     }
     if (event instanceof Rows rows) {
       add(target, rows.count(), () -> target.add(rows));
+      RowCursor first = rows.cursor();
+      if (first.next()) {
+        backlog.onRows(first.commitSeconds() * 1000, time.getCurrentProcessingTime());
+      }
     } else if (event instanceof Layout layout) {
       drain(target);
       if (origin.layout().isDropped()) {
@@ -287,9 +294,11 @@ public final class ClickHouseWriter implements SinkWriter<StreamEvent> {
    */
   private void onTimer() throws InterruptedException {
     timerSet = false;
-    for (TableBuffer target : buffers()) {
-      if (!target.isInserting()) {
-        send(target);
+    if (!backlog.skipsFlush(time.getCurrentProcessingTime())) {
+      for (TableBuffer target : buffers()) {
+        if (!target.isInserting()) {
+          send(target);
+        }
       }
     }
     if (bufferedBytes > 0) {
